@@ -1,0 +1,16 @@
+// Version and compiler switches that every runtime header shares.
+#ifndef EMBEDFS_DETAIL_CONFIG_HPP
+#define EMBEDFS_DETAIL_CONFIG_HPP
+
+// Generated headers assert this, so that a runtime never reads an image of another version.
+#define EMBEDFS_IMAGE_VERSION 1
+
+#if defined(__GNUC__) || defined(__clang__)
+#define EMBEDFS_COLD [[gnu::cold, gnu::noinline]]
+#define EMBEDFS_CONSTANT_CALL [[gnu::const]]
+#else
+#define EMBEDFS_COLD
+#define EMBEDFS_CONSTANT_CALL
+#endif
+
+#endif  // EMBEDFS_DETAIL_CONFIG_HPP

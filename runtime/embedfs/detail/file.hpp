@@ -1,0 +1,95 @@
+// An open file or directory of any file system.
+#ifndef EMBEDFS_DETAIL_FILE_HPP
+#define EMBEDFS_DETAIL_FILE_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "../result.hpp"
+#include "ranges.hpp"
+
+namespace embedfs {
+inline namespace v1 {
+
+// What a seek's offset counts from.
+enum class whence : unsigned char { start, current, end };
+
+namespace detail {
+
+// Contents is what Entry::read() gives: a view, or a handle that converts to one.
+template <class Entry, class Contents>
+class basic_file {
+ public:
+  static result<basic_file> open(const result<Entry>& found) {
+    if (!found) return found.error();
+    if (found->is_dir()) return basic_file(*found, Contents(), steps::first_child(*found));
+    result<Contents> contents = found->read();
+    if (!contents) return contents.error();
+    return basic_file(*found, std::move(*contents), Entry());
+  }
+
+  [[nodiscard]] Entry stat() const { return entry_; }
+
+  // Copies up to `count` bytes and moves past them. Gives how many: 0 at the end.
+  result<std::size_t> read(void* buffer, std::size_t count) {
+    result<std::size_t> done = read_at(buffer, count, position_);
+    if (done) position_ += static_cast<std::int64_t>(*done);
+    return done;
+  }
+
+  // Copies from `offset` and leaves the position alone. Fewer than `count` bytes means the end.
+  result<std::size_t> read_at(void* buffer, std::size_t count, std::int64_t offset) const {
+    if (entry_.is_dir()) return is_a_directory("read");
+    if (offset < 0 || offset > size()) {
+      return error("read", entry_.path(), std::errc::invalid_argument);
+    }
+    return std::string_view(contents_).copy(static_cast<char*>(buffer), count,
+                                            static_cast<std::size_t>(offset));
+  }
+
+  // Gives the new position, which must lie within the file or at its end.
+  result<std::int64_t> seek(std::int64_t offset, whence from = whence::start) {
+    if (entry_.is_dir()) return is_a_directory("seek");
+    const std::int64_t base = from == whence::start ? 0 : from == whence::end ? size() : position_;
+    if (offset < -base || offset > size() - base) {
+      return error("seek", entry_.path(), std::errc::invalid_argument);
+    }
+    return position_ = base + offset;
+  }
+
+  // The directory's next `count` entries, or all that remain if `count` <= 0. Empty at the end.
+  result<dir_range<Entry>> read_dir(std::ptrdiff_t count = 0) {
+    if (!entry_.is_dir()) return error("read", entry_.path(), std::errc::not_a_directory);
+    const auto most = static_cast<std::size_t>(count > 0 ? count : -1);
+    dir_range<Entry> batch({unread_, most});
+    if (count <= 0) unread_ = Entry();
+    for (; count > 0 && steps::exists(unread_); --count) unread_ = steps::next_sibling(unread_);
+    return batch;
+  }
+
+ private:
+  basic_file(Entry entry, Contents contents, Entry unread)
+      : entry_(std::move(entry)), contents_(std::move(contents)), unread_(std::move(unread)) {}
+
+  [[nodiscard]] std::int64_t size() const noexcept {
+    return static_cast<std::int64_t>(std::string_view(contents_).size());
+  }
+  // Go names an open directory with a trailing slash.
+  EMBEDFS_COLD error is_a_directory(const char* operation) const {
+    return {operation, std::string(entry_.path()).append("/"), std::errc::is_a_directory};
+  }
+
+  Entry entry_;
+  Contents contents_;
+  Entry unread_;
+  std::int64_t position_ = 0;
+};
+
+}  // namespace detail
+}  // namespace v1
+}  // namespace embedfs
+
+#endif  // EMBEDFS_DETAIL_FILE_HPP

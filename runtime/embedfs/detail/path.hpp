@@ -1,0 +1,62 @@
+// The one path syntax: UTF-8 names joined by slashes, or "." for the root.
+#ifndef EMBEDFS_DETAIL_PATH_HPP
+#define EMBEDFS_DETAIL_PATH_HPP
+
+#include <cstddef>
+#include <string_view>
+
+namespace embedfs {
+inline namespace v1 {
+namespace detail {
+
+inline constexpr char32_t bad_code_point = 0xffffffff;
+
+// Removes one code point from the front of a non-empty `text`, or one byte if it is not UTF-8.
+constexpr char32_t take_code_point(std::string_view& text) noexcept {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  text.remove_prefix(1);
+  if (lead < 0x80) return lead;
+  const std::size_t more = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
+  if (lead < 0xc2 || lead > 0xf4 || text.size() < more) return bad_code_point;
+  char32_t point = lead & (0x3fU >> more);
+  for (std::size_t i = 0; i < more; ++i) {
+    const auto next = static_cast<unsigned char>(text[i]);
+    if ((next & 0xc0) != 0x80) return bad_code_point;
+    point = point << 6 | (next & 0x3fU);
+  }
+  const char32_t least = more == 1 ? 0x80 : more == 2 ? 0x800 : 0x10000;
+  if (point < least || point > 0x10ffff || (point >= 0xd800 && point < 0xe000)) {
+    return bad_code_point;
+  }
+  text.remove_prefix(more);
+  return point;
+}
+
+// Removes the first element of `path`, and the slash after it.
+constexpr std::string_view take_element(std::string_view& path) noexcept {
+  std::size_t size = 0;
+  while (size < path.size() && path[size] != '/') ++size;
+  const std::string_view element(path.data(), size);
+  path.remove_prefix(size < path.size() ? size + 1 : size);
+  return element;
+}
+
+// Go's fs.ValidPath.
+constexpr bool valid_path(std::string_view path) noexcept {
+  if (path == ".") return true;
+  if (path.empty() || path.back() == '/') return false;
+  while (!path.empty()) {
+    std::string_view name = take_element(path);
+    if (name.empty() || name == "." || name == "..") return false;
+    while (!name.empty()) {
+      if (take_code_point(name) == bad_code_point) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace detail
+}  // namespace v1
+}  // namespace embedfs
+
+#endif  // EMBEDFS_DETAIL_PATH_HPP

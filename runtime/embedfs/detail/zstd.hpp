@@ -1,0 +1,32 @@
+// The codec behind COMPRESS zstd.
+#ifndef EMBEDFS_DETAIL_ZSTD_HPP
+#define EMBEDFS_DETAIL_ZSTD_HPP
+
+#if !__has_include(<zstd.h>)
+#error "COMPRESS zstd needs libzstd's headers: apt install libzstd-dev, then configure again"
+#endif
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include "expand.hpp"
+
+namespace embedfs {
+inline namespace v1 {
+namespace detail {
+
+struct zstd_codec {
+  static constexpr encoding form = encoding::zstd;
+
+  static std::errc decode(std::string_view stored, char* buffer, std::size_t size) noexcept {
+    const std::size_t made = ZSTD_decompress(buffer, size, stored.data(), stored.size());
+    if (made == size) return {};
+    return ZSTD_getErrorCode(made) == ZSTD_error_memory_allocation ? std::errc::not_enough_memory
+                                                                   : std::errc::io_error;
+  }
+};
+
+}  // namespace detail
+}  // namespace v1
+}  // namespace embedfs
+
+#endif  // EMBEDFS_DETAIL_ZSTD_HPP

@@ -1,0 +1,158 @@
+// embedfs::entry: one file or directory inside the binary.
+#ifndef EMBEDFS_ENTRY_HPP
+#define EMBEDFS_ENTRY_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include "detail/image.hpp"
+#include "result.hpp"
+
+namespace embedfs {
+inline namespace v1 {
+
+// A SHA-256 value.
+struct digest {
+  unsigned char bytes[32];
+
+  [[nodiscard]] const unsigned char* data() const noexcept { return bytes; }
+  [[nodiscard]] static constexpr std::size_t size() noexcept { return 32; }
+  [[nodiscard]] const unsigned char* begin() const noexcept { return bytes; }
+  [[nodiscard]] const unsigned char* end() const noexcept { return bytes + size(); }
+
+  // Writes 64 lower-case hex digits, with no NUL.
+  void to_hex(char* out) const noexcept {
+    constexpr std::string_view digits = "0123456789abcdef";
+    for (const unsigned char byte : bytes) {
+      *out++ = digits[byte / 16U];
+      *out++ = digits[byte % 16U];
+    }
+  }
+  // As sha256sum prints it. Allocates.
+  [[nodiscard]] std::string hex() const {
+    char text[64];
+    to_hex(text);
+    return {text, sizeof text};
+  }
+
+  friend bool operator==(const digest& a, const digest& b) noexcept {
+    return std::memcmp(a.bytes, b.bytes, size()) == 0;
+  }
+  friend bool operator!=(const digest& a, const digest& b) noexcept { return !(a == b); }
+};
+
+class fs;
+
+namespace detail {
+
+struct steps;
+
+// How a COMPRESS set expands its files. Plain function pointers keep the codec, its library and
+// its locks out of programs that compress nothing. Both give std::errc() on success.
+struct expander {
+  std::errc (*keep)(const expander&, image, std::uint32_t entry, const char*& bytes) noexcept;
+  std::errc (*into)(image, std::uint32_t entry, char* buffer) noexcept;
+};
+
+}  // namespace detail
+
+// A small value. It, and every view that it gives, stays valid until the program ends.
+class entry {
+ public:
+  // No entry: it may only be assigned to.
+  constexpr entry() noexcept = default;
+
+  // The last element of the path.
+  [[nodiscard]] std::string_view name() const noexcept {
+    std::string_view name = image_.path(index_);
+    const std::uint32_t above = image_.parent(index_);
+    if (above != 0) name.remove_prefix(image_.path(above).size() + 1);
+    return name;
+  }
+  // Relative to the fs that gave this entry. A NUL follows it, and name().
+  [[nodiscard]] std::string_view path() const noexcept {
+    std::string_view path = image_.path(index_);
+    if (path.size() < hidden_) return ".";
+    path.remove_prefix(hidden_);
+    return path;
+  }
+  [[nodiscard]] std::size_t size() const noexcept { return image_.size(index_); }
+  [[nodiscard]] bool is_dir() const noexcept { return image_.is_dir(index_); }
+  [[nodiscard]] unsigned mode() const noexcept { return is_dir() ? 0555 : 0444; }
+  // Seconds since 1970: always zero, so that builds are reproducible.
+  [[nodiscard]] static constexpr std::int64_t mod_time() noexcept { return 0; }
+  // Of the file's plain bytes, computed during the build. All zeros for a directory.
+  [[nodiscard]] digest sha256() const noexcept {
+    digest value{};
+    std::memcpy(value.bytes, image_.digest(index_), digest::size());
+    return value;
+  }
+
+  // What fs::read_file() gives, with no second lookup.
+  result<std::string_view> read() const noexcept {
+    const std::string_view plain = image_.plain(index_);
+    if (plain.data() != nullptr) return plain;
+    return expand();
+  }
+
+  // Copies or expands the file into `buffer` and keeps nothing. Gives size().
+  result<std::size_t> read_into(void* buffer, std::size_t capacity) const noexcept {
+    if (is_dir()) return failure(std::errc::is_a_directory);
+    if (capacity < size()) return error("read", path(), std::errc::no_buffer_space, "short buffer");
+    const std::string_view plain = image_.plain(index_);
+    if (plain.data() != nullptr) return plain.copy(static_cast<char*>(buffer), capacity);
+    const std::errc outcome = expander_->into(image_, index_, static_cast<char*>(buffer));
+    if (outcome != std::errc()) return failure(outcome);
+    return size();
+  }
+
+  // The bytes that COMPRESS or PRECOMPRESS stored in this form; empty if there are none.
+  [[nodiscard]] std::string_view encoded(encoding form) const noexcept {
+    return image_.encoded(index_, form);
+  }
+
+ private:
+  friend fs;
+  friend detail::steps;
+
+  entry(detail::image image, const detail::expander* expander, std::uint32_t index,
+        std::uint32_t hidden) noexcept
+      : image_(image), expander_(expander), index_(index), hidden_(hidden) {}
+
+  [[nodiscard]] entry at(std::uint32_t index) const noexcept {
+    return {image_, expander_, index, hidden_};
+  }
+  [[nodiscard]] bool exists() const noexcept { return index_ != detail::no_entry; }
+  [[nodiscard]] entry parent() const noexcept { return at(image_.parent(index_)); }
+  [[nodiscard]] entry first_child() const noexcept {
+    return at(index_ + 1 < image_.end(index_) ? index_ + 1 : detail::no_entry);
+  }
+  [[nodiscard]] entry next_sibling() const noexcept {
+    const std::uint32_t next = image_.end(index_);
+    return at(next < image_.end(image_.parent(index_)) ? next : detail::no_entry);
+  }
+
+  [[nodiscard]] EMBEDFS_COLD error failure(std::errc cause) const noexcept {
+    return {"read", path(), cause};
+  }
+  result<std::string_view> expand() const noexcept {
+    if (is_dir()) return failure(std::errc::is_a_directory);
+    const char* bytes = nullptr;
+    const std::errc outcome = expander_->keep(*expander_, image_, index_, bytes);
+    if (outcome != std::errc()) return failure(outcome);
+    return std::string_view(bytes, size());
+  }
+
+  detail::image image_;
+  const detail::expander* expander_ = nullptr;
+  std::uint32_t index_ = detail::no_entry;
+  std::uint32_t hidden_ = 0;  // how much of the stored path lies above a sub-filesystem's root
+};
+
+}  // namespace v1
+}  // namespace embedfs
+
+#endif  // EMBEDFS_ENTRY_HPP

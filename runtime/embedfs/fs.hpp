@@ -1,0 +1,152 @@
+// embedfs::fs: a read-only file system inside the binary. docs/runtime.md is the reference.
+#ifndef EMBEDFS_FS_HPP
+#define EMBEDFS_FS_HPP
+
+#include <cstdint>
+#include <string_view>
+
+#include "bytes.hpp"
+#include "detail/file.hpp"
+#include "detail/image.hpp"
+#include "detail/path.hpp"
+#include "detail/ranges.hpp"
+#include "entry.hpp"
+#include "result.hpp"
+
+namespace embedfs {
+inline namespace v1 {
+
+using file = detail::basic_file<entry, std::string_view>;
+using dir_range = detail::dir_range<entry>;
+using walk_range = detail::walk_range<entry>;
+using glob_range = detail::glob_range<entry>;
+
+namespace detail {
+struct access;
+}
+
+// A small value: copy it freely, and use it from any thread and from static initialisers. Paths
+// are slash-separated and have no ".", ".." or empty element; "." alone is the root. A lookup takes
+// constant time and allocates nothing, except for the first read of a compressed file.
+class fs {
+ public:
+  // A file system in which nothing exists.
+  constexpr fs() noexcept = default;
+
+  // The file's bytes in place: aligned, followed by a NUL, and valid until the program ends.
+  result<std::string_view> read_file(std::string_view path) const noexcept {
+    const std::uint32_t index = find(path);
+    if (index == detail::no_entry) return not_found("read", path);
+    const std::string_view plain = image_.plain(index);
+    if (plain.data() != nullptr) return plain;
+    return at(index).read();
+  }
+
+  result<entry> stat(std::string_view path) const noexcept { return look_up("open", path); }
+
+  [[nodiscard]] bool exists(std::string_view path) const noexcept {
+    return find(path) != detail::no_entry;
+  }
+
+  // The calls below are templates only so that a source which does not use them does not pay for
+  // compiling them.
+
+  template <class Entry = entry>
+  result<detail::basic_file<Entry, std::string_view>> open(std::string_view path) const noexcept {
+    return detail::basic_file<Entry, std::string_view>::open(stat(path));
+  }
+
+  // A directory's entries, sorted by the bytes of their names.
+  template <class Entry = entry>
+  result<detail::dir_range<Entry>> read_dir(std::string_view path) const noexcept {
+    return detail::read_dir<Entry>(look_up("read", path));
+  }
+
+  // `root` and all below it, depth first and sorted. The iterator has skip_dir().
+  template <class Entry = entry>
+  result<detail::walk_range<Entry>> walk(std::string_view root = ".") const noexcept {
+    return detail::walk<Entry>(stat(root));
+  }
+
+  // The entries that match, in walk order. May allocate, to copy the pattern.
+  template <class Entry = entry>
+  result<detail::glob_range<Entry>> glob(std::string_view pattern) const {
+    return detail::glob<Entry>(*this, pattern);
+  }
+
+  // The file system rooted at `dir`. As in Go, `dir` need not exist.
+  result<fs> sub(std::string_view dir) const noexcept {
+    const std::uint32_t index = find(dir);
+    if (index == detail::no_entry && !detail::valid_path(dir)) {
+      return error("sub", dir, std::errc::invalid_argument);
+    }
+    return fs(image_, expander_, index);
+  }
+
+ private:
+  friend detail::access;
+
+  constexpr fs(detail::image image, const detail::expander* expander, std::uint32_t root) noexcept
+      : image_(image), expander_(expander), root_(root) {}
+
+  [[nodiscard]] std::uint32_t find(std::string_view path) const noexcept {
+    return root_ == 0 ? image_.find(detail::whole_path{path}) : find_below_root(path);
+  }
+  [[nodiscard]] std::uint32_t find_below_root(std::string_view path) const noexcept {
+    if (root_ == detail::no_entry || path == ".") return root_;
+    return image_.find(detail::joined_path{image_.path(root_), path});
+  }
+  [[nodiscard]] entry at(std::uint32_t index) const noexcept {
+    const std::size_t hidden = root_ == 0 ? 0 : image_.path(root_).size() + 1;
+    return {image_, expander_, index, static_cast<std::uint32_t>(hidden)};
+  }
+  result<entry> look_up(const char* operation, std::string_view path) const noexcept {
+    const std::uint32_t index = find(path);
+    if (index == detail::no_entry) return not_found(operation, path);
+    return at(index);
+  }
+  // Go checks a path's syntax only in a sub-filesystem.
+  [[nodiscard]] error not_found(const char* operation, std::string_view path) const noexcept {
+    if (root_ != 0 && !detail::valid_path(path)) {
+      return {operation, path, std::errc::invalid_argument};
+    }
+    return {"open", path, std::errc::no_such_file_or_directory};
+  }
+
+  detail::image image_;
+  const detail::expander* expander_ = nullptr;
+  std::uint32_t root_ = detail::no_entry;
+};
+
+namespace detail {
+
+// What generated code needs.
+struct access {
+  static constexpr fs mount(const char* header, const expander* codec = nullptr) noexcept {
+    return {image(header), codec, 0};
+  }
+
+  // A file by its number, for callers that know it to exist.
+  static std::string_view file(const fs& files, std::uint32_t index) {
+    const std::string_view plain = files.image_.plain(index);
+    return plain.data() != nullptr ? plain : files.at(index).read().value();
+  }
+
+  // The one file of a TYPE string or bytes set is its last entry. OPTIONAL may leave it with none.
+  static std::string_view only_file(const fs& files) {
+    const std::uint32_t last = files.image_.entry_count() - 1;
+    return last == 0 ? "" : file(files, last);
+  }
+
+  // Such an image lies in writable data, so casting const away is sound.
+  static bytes writable_file(const fs& files) {
+    const std::string_view view = only_file(files);
+    return {reinterpret_cast<unsigned char*>(const_cast<char*>(view.data())), view.size()};
+  }
+};
+
+}  // namespace detail
+}  // namespace v1
+}  // namespace embedfs
+
+#endif  // EMBEDFS_FS_HPP
