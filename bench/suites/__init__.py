@@ -1,0 +1,1 @@
+"""The suites: harness.py says how to write one."""
