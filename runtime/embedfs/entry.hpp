@@ -57,6 +57,10 @@ struct expander {
   std::errc (*into)(image, std::uint32_t entry, char* buffer) noexcept;
 };
 
+inline error short_buffer(std::string_view path) noexcept {
+  return {"read", path, std::errc::no_buffer_space, "short buffer"};
+}
+
 }  // namespace detail
 
 // A small value. It, and every view that it gives, stays valid until the program ends.
@@ -101,7 +105,7 @@ class entry {
   // Copies or expands the file into `buffer` and keeps nothing. Gives size().
   result<std::size_t> read_into(void* buffer, std::size_t capacity) const noexcept {
     if (is_dir()) return failure(std::errc::is_a_directory);
-    if (capacity < size()) return error("read", path(), std::errc::no_buffer_space, "short buffer");
+    if (capacity < size()) return detail::short_buffer(path());
     const std::string_view plain = image_.plain(index_);
     if (plain.data() != nullptr) return plain.copy(static_cast<char*>(buffer), capacity);
     const std::errc outcome = expander_->into(image_, index_, static_cast<char*>(buffer));

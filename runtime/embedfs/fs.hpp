@@ -22,8 +22,16 @@ using walk_range = detail::walk_range<entry>;
 using glob_range = detail::glob_range<entry>;
 
 namespace detail {
+
 struct access;
+
+// Go checks a path's syntax only in a sub-filesystem.
+inline error not_found(const char* operation, std::string_view path, bool in_sub) noexcept {
+  if (in_sub && !valid_path(path)) return {operation, path, std::errc::invalid_argument};
+  return {"open", path, std::errc::no_such_file_or_directory};
 }
+
+}  // namespace detail
 
 // A small value: copy it freely, and use it from any thread and from static initialisers. Paths
 // are slash-separated and have no ".", ".." or empty element; "." alone is the root. A lookup takes
@@ -36,7 +44,7 @@ class fs {
   // The file's bytes in place: aligned, followed by a NUL, and valid until the program ends.
   result<std::string_view> read_file(std::string_view path) const noexcept {
     const std::uint32_t index = find(path);
-    if (index == detail::no_entry) return not_found("read", path);
+    if (index == detail::no_entry) return detail::not_found("read", path, root_ != 0);
     const std::string_view plain = image_.plain(index);
     if (plain.data() != nullptr) return plain;
     return at(index).read();
@@ -102,15 +110,8 @@ class fs {
   }
   result<entry> look_up(const char* operation, std::string_view path) const noexcept {
     const std::uint32_t index = find(path);
-    if (index == detail::no_entry) return not_found(operation, path);
+    if (index == detail::no_entry) return detail::not_found(operation, path, root_ != 0);
     return at(index);
-  }
-  // Go checks a path's syntax only in a sub-filesystem.
-  [[nodiscard]] error not_found(const char* operation, std::string_view path) const noexcept {
-    if (root_ != 0 && !detail::valid_path(path)) {
-      return {operation, path, std::errc::invalid_argument};
-    }
-    return {"open", path, std::errc::no_such_file_or_directory};
   }
 
   detail::image image_;
@@ -120,10 +121,14 @@ class fs {
 
 namespace detail {
 
-// What generated code needs.
+// What generated code and the extras need.
 struct access {
   static constexpr fs mount(const char* header, const expander* codec = nullptr) noexcept {
     return {image(header), codec, 0};
+  }
+
+  static std::size_t alignment(const fs& files) noexcept {
+    return files.image_.address() != nullptr ? files.image_.alignment() : 16;
   }
 
   // A file by its number, for callers that know it to exist.

@@ -1,0 +1,51 @@
+// Which names the build embeds. The generator's names.py has the same rules.
+#ifndef EMBEDFS_DETAIL_NAMES_HPP
+#define EMBEDFS_DETAIL_NAMES_HPP
+
+#include <cstddef>
+#include <initializer_list>
+#include <string_view>
+
+namespace embedfs {
+inline namespace v1 {
+namespace detail {
+
+// Starts the names of our own files on disk.
+inline constexpr std::string_view reserved_prefix = ".embedfs-";
+inline constexpr std::string_view removed_prefix = ".embedfs-removed-";
+inline constexpr std::string_view temporary_prefix = ".embedfs-partial-";
+
+// Case is ignored, as it is by the disks of macOS and Windows. `prefix` is in lower case.
+constexpr bool begins_with(std::string_view name, std::string_view prefix) noexcept {
+  if (name.size() < prefix.size()) return false;
+  for (std::size_t i = 0; i < prefix.size(); ++i) {
+    const int lower = name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i];
+    if (lower != prefix[i]) return false;
+  }
+  return true;
+}
+
+// For a name that valid_path() accepts.
+constexpr bool storable_name(std::string_view name) noexcept {
+  for (const char c : name) {
+    if (static_cast<unsigned char>(c) < 0x20 || c == 0x7f || c == '\\') return false;
+  }
+  return !begins_with(name, reserved_prefix);
+}
+
+// Whether a walk by the build passes over this name. `all` is the pattern's "all:".
+constexpr bool left_out(std::string_view name, bool all) noexcept {
+  if (!all && (name[0] == '.' || name[0] == '_')) return true;
+  for (const std::string_view known :
+       {".git", ".hg", ".svn", ".bzr", ".env", ".netrc", ".npmrc", ".pypirc", ".htpasswd",
+        ".git-credentials", "id_rsa", "id_ecdsa", "id_ed25519", ".ssh", ".aws"}) {
+    if (name.size() == known.size() && begins_with(name, known)) return true;
+  }
+  return begins_with(name, ".env.");
+}
+
+}  // namespace detail
+}  // namespace v1
+}  // namespace embedfs
+
+#endif  // EMBEDFS_DETAIL_NAMES_HPP

@@ -1,0 +1,197 @@
+// What an overlay's calls give: overlay::entry and overlay::contents.
+#ifndef EMBEDFS_DETAIL_OVERLAY_ENTRY_HPP
+#define EMBEDFS_DETAIL_OVERLAY_ENTRY_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "layer.hpp"
+
+namespace embedfs {
+inline namespace v1 {
+
+class overlay;
+
+namespace detail {
+
+class overlay_entry;
+
+// A file's bytes: aligned, followed by a NUL, and unchanged for as long as a copy of this exists.
+class overlay_contents {
+ public:
+  overlay_contents() noexcept = default;
+
+  [[nodiscard]] std::string_view view() const noexcept { return view_; }
+  operator std::string_view() const& noexcept { return view_; }
+  // The view would outlive its bytes. Keep the handle, or say view() if it is used at once.
+  operator std::string_view() const&& = delete;
+
+  [[nodiscard]] const char* data() const noexcept { return view_.data(); }
+  [[nodiscard]] std::size_t size() const noexcept { return view_.size(); }
+  [[nodiscard]] bool empty() const noexcept { return view_.empty(); }
+  [[nodiscard]] const char* begin() const noexcept { return data(); }
+  [[nodiscard]] const char* end() const noexcept { return data() + size(); }
+
+  // Of these very bytes. A file of the layer's is hashed at the first call.
+  [[nodiscard]] digest sha256() const {
+    if (owner_) return owner_->sha256();
+    return embedded_ ? embedded_->sha256() : detail::sha256(view_);
+  }
+
+ private:
+  friend overlay_entry;
+
+  explicit overlay_contents(blob_ptr owner) noexcept
+      : view_(owner->view()), owner_(std::move(owner)) {}
+  overlay_contents(std::string_view view, const entry& embedded) noexcept
+      : view_(view), embedded_(embedded) {}
+
+  std::string_view view_ = "";
+  blob_ptr owner_;
+  std::optional<entry> embedded_;
+};
+
+// A snapshot, with the accessors of embedfs::entry. It and its copies read their file at most once
+// and then keep it, so read(), sha256() and, from then on, size() agree whatever happens on disk.
+// Views of its name and path last as long as it does.
+class overlay_entry {
+ public:
+  // No entry: it may only be assigned to.
+  overlay_entry() noexcept = default;
+
+  [[nodiscard]] std::string_view name() const noexcept { return last_element(facts().path); }
+  [[nodiscard]] std::string_view path() const noexcept {
+    const std::string_view whole = facts().path;
+    return whole.size() < node_->hidden ? "." : whole.substr(node_->hidden);
+  }
+  [[nodiscard]] std::size_t size() const {
+    if (is_embedded()) return facts().embedded->size();
+    const std::lock_guard<std::mutex> lock(node_->loading);
+    return node_->bytes ? node_->bytes->view().size() : static_cast<std::size_t>(facts().own.size);
+  }
+  [[nodiscard]] bool is_dir() const noexcept { return facts().is_dir(); }
+  [[nodiscard]] unsigned mode() const noexcept {
+    return is_embedded() ? facts().embedded->mode() : facts().own.mode;
+  }
+  // Seconds since 1970 for a file on disk, and otherwise zero.
+  [[nodiscard]] std::int64_t mod_time() const noexcept { return facts().own.mod_time; }
+  // Whether this comes from the binary alone.
+  [[nodiscard]] bool is_embedded() const noexcept { return facts().own.type == kind::none; }
+
+  // Of what read() gives. All zeros where that fails, as for a directory.
+  [[nodiscard]] digest sha256() const {
+    if (is_embedded()) return facts().embedded->sha256();
+    const result<overlay_contents> bytes = read();
+    return bytes ? bytes->sha256() : digest{};
+  }
+
+  result<overlay_contents> read() const { return read_in(nullptr); }
+
+  result<std::size_t> read_into(void* buffer, std::size_t capacity) const {
+    if (is_embedded()) {
+      const result<std::size_t> done = facts().embedded->read_into(buffer, capacity);
+      if (done) return *done;
+      return capacity < size() ? short_buffer(path()) : failure(done.error());
+    }
+    const result<overlay_contents> bytes = read();
+    if (!bytes) return bytes.error();
+    if (capacity < bytes->size()) return short_buffer(path());
+    return bytes->view().copy(static_cast<char*>(buffer), capacity);
+  }
+
+  // Empty for a file of the layer's.
+  [[nodiscard]] std::string_view encoded(encoding form) const noexcept {
+    return is_embedded() ? facts().embedded->encoded(form) : std::string_view();
+  }
+
+ private:
+  friend overlay;
+  friend steps;
+
+  using listing = std::shared_ptr<const std::vector<item>>;
+
+  struct node {
+    std::shared_ptr<const layer> source;
+    item_ptr facts;
+    std::size_t hidden = 0;  // how much of the path lies above a sub-filesystem's root
+
+    // Set while listing or walking. Nothing points down to a node, so there are no cycles.
+    std::shared_ptr<node> parent;
+    listing siblings;
+
+    std::mutex loading;
+    blob_ptr bytes;
+    listing children;
+  };
+
+  explicit overlay_entry(std::shared_ptr<node> shared) noexcept : node_(std::move(shared)) {}
+  overlay_entry(std::shared_ptr<const layer> source, item_ptr facts, std::size_t hidden)
+      : node_(std::make_shared<node>()) {
+    node_->source = std::move(source);
+    node_->facts = std::move(facts);
+    node_->hidden = hidden;
+  }
+
+  [[nodiscard]] const item& facts() const noexcept { return *node_->facts; }
+  [[nodiscard]] error failure(const error& cause) const noexcept {
+    return {"read", path(), cause.code()};
+  }
+
+  result<overlay_contents> read_in(folder* holder) const {
+    if (is_dir()) return error("read", path(), std::errc::is_a_directory);
+    if (is_embedded()) {
+      const result<std::string_view> view = facts().embedded->read();
+      if (!view) return failure(view.error());
+      return overlay_contents(*view, *facts().embedded);
+    }
+    const std::lock_guard<std::mutex> lock(node_->loading);
+    if (!node_->bytes) {
+      result<blob_ptr> bytes = node_->source->read(facts(), holder);
+      if (!bytes) return failure(bytes.error());
+      node_->bytes = std::move(*bytes);
+    }
+    return overlay_contents(node_->bytes);
+  }
+
+  result<listing> children() const {
+    const std::lock_guard<std::mutex> lock(node_->loading);
+    if (!node_->children) {
+      result<std::vector<item>> items = node_->source->list(node_->facts);
+      if (!items) return failure(items.error());
+      node_->children = std::make_shared<const std::vector<item>>(std::move(*items));
+    }
+    return node_->children;
+  }
+
+  static overlay_entry child(const std::shared_ptr<node>& parent, const listing& siblings,
+                             std::size_t index) {
+    if (!siblings || index >= siblings->size()) return {};
+    overlay_entry made(parent->source, item_ptr(siblings, &(*siblings)[index]), parent->hidden);
+    made.node_->parent = parent;
+    made.node_->siblings = siblings;
+    return made;
+  }
+
+  [[nodiscard]] bool exists() const noexcept { return node_ != nullptr; }
+  [[nodiscard]] overlay_entry parent() const noexcept { return overlay_entry(node_->parent); }
+  [[nodiscard]] overlay_entry first_child() const {
+    return child(node_, children().value_or(nullptr), 0);
+  }
+  [[nodiscard]] overlay_entry next_sibling() const {
+    const auto index = static_cast<std::size_t>(node_->facts.get() - node_->siblings->data());
+    return child(node_->parent, node_->siblings, index + 1);
+  }
+
+  std::shared_ptr<node> node_;
+};
+
+}  // namespace detail
+}  // namespace v1
+}  // namespace embedfs
+
+#endif  // EMBEDFS_DETAIL_OVERLAY_ENTRY_HPP
