@@ -116,9 +116,11 @@ def milliseconds(action: Callable[[], Any]) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def timer(*command: object, cwd: Path | None = None) -> Callable[[], float]:
+def timer(
+    *command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None
+) -> Callable[[], float]:
     """A trial for interleave() that runs a command and gives its milliseconds."""
-    return lambda: milliseconds(lambda: run(*command, cwd=cwd))
+    return lambda: milliseconds(lambda: run(*command, cwd=cwd, env=env))
 
 
 def samples(trials: Mapping[str, Callable[[], T]], rounds: int) -> dict[str, list[T]]:

@@ -1,0 +1,63 @@
+"""How the suites call CMake, Go and the generator, so that all call them alike."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from harness import GO, REPO, TOOLS, run
+
+LAUNCH = [REPO / "generator" / "launch"]
+
+
+def configure(source: Path, build: Path, generator: str = "Ninja", **variables: object) -> None:
+    settings = {"CMAKE_BUILD_TYPE": "Release", **variables}
+    defines = (f"-D{name}={value}" for name, value in settings.items())
+    run("cmake", "-S", source, "-B", build, "-G", generator, *defines)
+
+
+def generate(output: Path, *keywords: object) -> list[object]:
+    """The command line's way to embed; by default, assets/ of the folder that it runs in."""
+    request = keywords or ("PATTERNS", "assets")
+    return [*LAUNCH, "generate", "--output-dir", output, "NAME", "assets", *request]
+
+
+def go_environment(work: Path) -> dict[str, str]:
+    """A cache in `work` that starts with the standard library built.
+
+    Go keeps every version of what it embeds, which would fill a cache that outlives the run.
+    """
+    settings = {"CGO_ENABLED": "0", "GOTOOLCHAIN": "local", "GOFLAGS": "-buildvcs=false"}
+    kept, cache = TOOLS / "go-cache", work / "go-cache"
+    if not cache.exists():
+        run(GO, "build", "embed", "fmt", "testing", env={**settings, "GOCACHE": str(kept)})
+        shutil.copytree(kept, cache)
+    return {**settings, "GOCACHE": str(cache)}
+
+
+def go_build(source: Path, binary: Path) -> list[object]:
+    # -w leaves out debug information, as the C++ builds do.
+    return [GO, "build", "-ldflags=-w", "-o", binary, source]
+
+
+def build_go(program: Path, root: Path) -> Path:
+    """Builds a copy of `program` in `root`, since Go embeds only what lies beside the source."""
+    binary = root.with_name(f"{root.name}-{program.stem}")
+    run(*go_build(Path(shutil.copy(program, root)), binary), env=go_environment(root.parent))
+    return binary
+
+
+def qt_path(name: str) -> Path:
+    return Path(run("qmake6", "-query", name).strip())
+
+
+def peak_megabytes(
+    *command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None
+) -> float:
+    """The largest resident size of the command or of any process that it starts."""
+    # Not wait4(): a child of this process would start out with our own peak.
+    with tempfile.NamedTemporaryFile("r") as report:
+        run("time", "--format=%M", f"--output={report.name}", *command, cwd=cwd, env=env)
+        return int(report.read()) * 1024 / 1e6
