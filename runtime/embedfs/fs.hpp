@@ -127,6 +127,7 @@ struct access {
     return {image(header), codec, 0};
   }
 
+  static const char* header(const fs& files) noexcept { return files.image_.address(); }
   static std::size_t alignment(const fs& files) noexcept {
     return files.image_.address() != nullptr ? files.image_.alignment() : 16;
   }

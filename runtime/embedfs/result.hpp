@@ -97,10 +97,12 @@ class error {
 class bad_result : public std::system_error {
  public:
   explicit bad_result(const error& cause)
-      : std::system_error(cause.code()), text_(cause.message()) {}
+      : std::system_error(cause.code()), cause_(cause), text_(cause.message()) {}
   [[nodiscard]] const char* what() const noexcept override { return text_.what(); }
+  [[nodiscard]] const error& cause() const noexcept { return cause_; }
 
  private:
+  error cause_;
   std::runtime_error text_;  // a string whose copies cannot throw
 };
 

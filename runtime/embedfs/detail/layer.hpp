@@ -148,7 +148,7 @@ class layer {
     if (!old) return old.error();
     const item& doomed = *old->found;
     const bool linked = doomed.place() != join_path(doomed.parent->place(), last_element(path));
-    if (doomed.is_dir()) {
+    if (doomed.is_dir() && !linked) {
       const result<std::vector<item>> inside = list(old->found);
       if (!inside) return inside.error();
       if (!inside->empty()) return failed(std::errc::directory_not_empty);

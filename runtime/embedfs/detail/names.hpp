@@ -6,6 +6,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "path.hpp"
+
 namespace embedfs {
 inline namespace v1 {
 namespace detail {
@@ -27,8 +29,9 @@ constexpr bool begins_with(std::string_view name, std::string_view prefix) noexc
 
 // For a name that valid_path() accepts.
 constexpr bool storable_name(std::string_view name) noexcept {
-  for (const char c : name) {
-    if (static_cast<unsigned char>(c) < 0x20 || c == 0x7f || c == '\\') return false;
+  for (std::string_view rest = name; !rest.empty();) {
+    const char32_t point = take_code_point(rest);
+    if (point < 0x20 || (point >= 0x7f && point < 0xa0) || point == '\\') return false;
   }
   return !begins_with(name, reserved_prefix);
 }

@@ -75,9 +75,7 @@ class dir_iterator : public entry_iterator<dir_iterator<Entry>, Entry> {
 
  private:
   friend entry_iterator<dir_iterator, Entry>;
-  void advance() {
-    this->current_ = --left_ == 0 ? Entry() : steps::next_sibling(this->current_);
-  }
+  void advance() { this->current_ = --left_ == 0 ? Entry() : steps::next_sibling(this->current_); }
 
   std::size_t left_ = 0;
 };
@@ -124,7 +122,8 @@ template <class Entry>
 class glob_iterator : public entry_iterator<glob_iterator<Entry>, Entry> {
  public:
   glob_iterator() = default;
-  glob_iterator(const Entry& start, std::string_view pattern) : pattern_(pattern) {
+  glob_iterator(const Entry& start, std::string_view pattern)
+      : pattern_(pattern.data(), pattern.size()) {
     if (pattern.empty()) {
       this->current_ = start;
     } else if (steps::exists(start)) {
@@ -148,7 +147,7 @@ class glob_iterator : public entry_iterator<glob_iterator<Entry>, Entry> {
   }
 
   walk_iterator<Entry> walk_;
-  std::string_view pattern_;
+  std::string pattern_;  // a copy, so that the iterator may outlive its range
   std::size_t start_size_ = 0;
 };
 
@@ -174,27 +173,8 @@ template <class Entry>
 using dir_range = entry_range<dir_iterator<Entry>>;
 template <class Entry>
 using walk_range = entry_range<walk_iterator<Entry>>;
-
-// Owns the pattern that its iterators look at.
 template <class Entry>
-class glob_range {
- public:
-  using iterator = glob_iterator<Entry>;
-  using const_iterator = iterator;
-  using value_type = Entry;
-
-  glob_range() = default;
-  glob_range(Entry start, std::string_view pattern)
-      : start_(std::move(start)), pattern_(pattern.data(), pattern.size()) {}
-
-  [[nodiscard]] iterator begin() const { return {start_, pattern_}; }
-  [[nodiscard]] iterator end() const { return {}; }
-  [[nodiscard]] bool empty() const { return begin() == end(); }
-
- private:
-  Entry start_;
-  std::string pattern_;
-};
+using glob_range = entry_range<glob_iterator<Entry>>;
 
 template <class Entry>
 result<dir_range<Entry>> read_dir(const result<Entry>& found) {
@@ -222,7 +202,7 @@ result<glob_range<Entry>> glob(const FileSystem& files, std::string_view pattern
     if (!is_literal(element)) break;
     start = {pattern.data(), pattern.size() - wild.size() + element.size()};
   }
-  return glob_range<Entry>(files.stat(start).value_or(Entry()), wild);
+  return glob_range<Entry>({files.stat(start).value_or(Entry()), wild});
 }
 
 }  // namespace detail

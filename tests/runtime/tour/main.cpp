@@ -1,0 +1,104 @@
+// Holds every C++ snippet of docs/runtime.md and docs/extras.md. The tests build it with each
+// compiler and standard, and without exceptions. Give it an empty directory to work in.
+#include <embedfs/extract.hpp>
+#include <embedfs/overlay.hpp>
+#include <embedfs/stream.hpp>
+#include <iostream>
+#include <vector>
+
+#include "assets.embed.hpp"
+
+namespace {
+
+void read_files() {
+  const embedfs::fs files = embedded::assets();
+  const std::string_view page = files.read_file("index.html").value();
+
+  const auto icon = files.read_file("favicon.ico");
+  if (!icon) std::cout << icon.error().message() << '\n';  // open favicon.ico: file does not exist
+
+  for (const embedfs::entry& image : files.glob("**/*.svg").value()) {
+    std::cout << image.path() << ' ' << image.size() << '\n';
+  }
+
+  const auto tree = files.walk().value();
+  for (auto at = tree.begin(); at != tree.end(); ++at) {
+    if (at->name() == "drafts") at.skip_dir();
+    if (!at->is_dir()) std::cout << at->path() << '\n';
+  }
+
+  const embedfs::entry entry = files.stat("index.html").value();
+  std::vector<char> buffer(entry.size());
+  entry.read_into(buffer.data(), buffer.size()).value();
+
+  std::cout << page << std::string_view(buffer.data(), buffer.size());
+}
+
+template <class FileSystem>
+void use_open_files(const FileSystem& files) {
+  auto file = files.open("img/logo.svg").value();
+  char name[3];
+  file.seek(1).value();
+  file.read(name, sizeof name).value();
+  std::cout << std::string_view(name, sizeof name) << ' '
+            << files.open(".")->read_dir(1)->begin()->name() << ' '
+            << files.sub("img")->read_dir(".")->begin()->path() << ' '
+            << files.walk()->begin()->path() << ' ' << files.glob("i*")->begin()->path() << '\n';
+}
+
+void use_a_stream() {
+  embedfs::istream in(embedded::assets(), "config/settings.txt");
+  std::string key;
+  int value = 0;
+  while (in >> key >> value) std::cout << key << " = " << value << '\n';
+}
+
+void override_defaults(const std::filesystem::path& user_directory) {
+  const auto files = embedfs::overlay::on_disk(embedded::assets(), user_directory).value();
+  files.write_file("config/settings.txt", "volume 11\n").value();
+
+  const embedfs::overlay::contents settings = files.read_file("config/settings.txt").value();
+  files.revert("config/settings.txt").value();  // back to the embedded file
+  std::cout << settings.view();                 // still "volume 11\n"
+
+  files.write_file("img/世界.svg", "first").value();
+  files.write_file("img/世界.svg", "second").value();
+  files.remove("img/logo.svg").value();
+  for (const auto& entry : files.read_dir("img").value()) {
+    std::cout << entry.path() << ' ' << entry.read().value().view() << '\n';
+  }
+  use_open_files(embedfs::overlay::in_memory(embedded::assets()));
+}
+
+void unpack(const std::filesystem::path& directory) {
+  const auto done = embedfs::extract(embedded::assets(), directory);
+  if (done) {
+    std::cout << done->written << " written, " << done->unchanged << " unchanged\n";
+  } else {
+    std::cout << done.error().message() << '\n';
+  }
+}
+
+void edit_live(const std::filesystem::path& sources) {
+  const auto files = embedfs::overlay::live(embedded::assets(), sources).value();
+
+  std::filesystem::remove(sources / "index.html");
+  files.write_file("drafts/plan.txt", "Today.\n").value();
+  std::cout << files.read_file("index.html").error().message() << '\n';
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  if (count < 2)
+    return static_cast<int>(embedded::assets().read_file("no directory").value().size());
+  std::filesystem::current_path(arguments[1]);
+  read_files();
+  use_open_files(embedded::assets());
+  use_a_stream();
+  override_defaults("user/new");
+  unpack("copy");
+  unpack("copy");
+  edit_live("copy");
+  unpack("copy");
+}
