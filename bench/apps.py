@@ -122,7 +122,8 @@ class Meson(App):
         shutil.copytree(SOURCES, tree.root, dirs_exist_ok=True)
         (tree.root / "subprojects").mkdir()
         (tree.root / "subprojects" / "embedfs").symlink_to(REPO)
-        run("meson", "setup", "--buildtype=release", self.folder, tree.root)
+        # Unless it is given a compiler, Meson puts ccache before it, which the others do not have.
+        run("meson", "setup", "--buildtype=release", self.folder, tree.root, env={"CXX": "c++"})
 
 
 class Makefile(App):

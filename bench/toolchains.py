@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from harness import GO, REPO, TOOLS, run
-
-LAUNCH = [REPO / "generator" / "launch"]
 
 
 def configure(source: Path, build: Path, generator: str = "Ninja", **variables: object) -> None:
@@ -18,10 +17,19 @@ def configure(source: Path, build: Path, generator: str = "Ninja", **variables: 
     run("cmake", "-S", source, "-B", build, "-G", generator, *defines)
 
 
-def generate(output: Path, *keywords: object) -> list[object]:
-    """The command line's way to embed; by default, assets/ of the folder that it runs in."""
-    request = keywords or ("PATTERNS", "assets")
-    return [*LAUNCH, "generate", "--output-dir", output, "NAME", "assets", *request]
+class CommandLine:
+    """`embedfs`, set up as a Makefile would: with a probe, and a folder for Python's bytecode."""
+
+    def __init__(self, work: Path) -> None:
+        self.launch = [REPO / "generator" / "launch", f"--cache-dir={work / 'bytecode'}"]
+        self.probe = work / "probe.o"
+        run("g++", "-x", "c++", "-c", os.devnull, "-o", self.probe)
+
+    def generate(self, root: Path, output: Path, *keywords: object) -> list[object]:
+        """The command that embeds from `root`; by default, its assets/."""
+        options = ["--source-dir", root, "--output-dir", output, "--probe", self.probe]
+        request = keywords or ("PATTERNS", "assets")
+        return [*self.launch, "generate", *options, "NAME", "assets", *request]
 
 
 def go_environment(work: Path) -> dict[str, str]:

@@ -1,0 +1,94 @@
+"""From one file edited until the new binary exists, with GNU ld and with lld."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+import inputs
+from apps import App, CMakeApp, with_peers
+from harness import OURS, Bench, Row, Target, interleave
+from toolchains import CommandLine, peak_megabytes
+
+Figures = Mapping[str, float]
+Targets = Callable[[Figures], list[Target]]
+
+LINKERS = {"GNU ld": "ld.bfd", "lld": "ld.lld"}
+RELINK = "relink"
+
+
+def relink_plus(extra: int, ms: Figures) -> Target:
+    return Target(f"relink + {extra} ms", ms[RELINK] + extra)
+
+
+def twice_go(ms: Figures) -> Target:
+    return Target("2x Go", ms["Go"] / 2)
+
+
+def twice_the_best(ms: Figures) -> list[Target]:
+    return [Target("2x the best peer", min(ms["Go"], ms["Qt"], ms["#embed"]) / 2)]
+
+
+def near_relink(ms: Figures) -> list[Target]:
+    return [twice_go(ms), Target("within 1.2x of relink", ms[RELINK] * 1.2)]
+
+
+def linked_by(linker: str, app: CMakeApp, step: Callable[[], float]) -> float:
+    app.use_linker(linker)
+    return step()
+
+
+def edit_rows(apps: Mapping[str, App], rounds: int, targets: Targets) -> Iterator[Row]:
+    # Go brings its own linker, so one figure serves both rows.
+    trials = {"Go": apps["Go"].edit}
+    for name, app in apps.items():
+        app.build()
+        if isinstance(app, CMakeApp):
+            steps = {name: app.edit, RELINK: app.relink} if name == OURS else {name: app.edit}
+            for linker, program in LINKERS.items():
+                for label, step in steps.items():
+                    trials[f"{linker}/{label}"] = partial(linked_by, program, app, step)
+    taken = interleave(trials, rounds)
+    for linker in LINKERS:
+        ms = {name: taken.get(f"{linker}/{name}", taken["Go"]) for name in (*apps, RELINK)}
+        yield Row.of(f"{apps[OURS].tree.label}, {linker}", "ms", ms, RELINK, targets(ms))
+
+
+def memory_rows(bench: Bench, apps: Mapping[str, App]) -> Iterator[Row]:
+    """The step that embeds, without the link, which costs every tool about the same."""
+    tree = apps[OURS].tree
+    generate = CommandLine(bench.work).generate(tree.root, bench.work / "generated")
+    budget = [Target("under 20 MB", 20)]
+    yield Row(
+        f"peak memory, first run, {tree.label}", "MB", peak_megabytes(*generate), targets=budget
+    )
+    tree.edit()
+    peak = {
+        name: peak_megabytes(*app.unlinked(), cwd=app.folder, env=app.environment)
+        for name, app in apps.items()
+        if name != OURS
+    }
+    yield Row(
+        f"peak memory, edit, {tree.label}", "MB", peak_megabytes(*generate), peak, targets=budget
+    )
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    work = bench.work
+    many, mebibytes = bench.scaled((10_000, 256), quick=(200, 4))
+    photo = inputs.script_and_photo(work, bench.scaled(17_800_000, quick=inputs.MB))
+    cases: list[tuple[inputs.Tree, int, Targets]] = [
+        (inputs.five_files(work), 11, lambda ms: [relink_plus(25, ms)]),
+        (photo, 7, lambda ms: [relink_plus(50, ms), twice_go(ms)]),
+        (inputs.thousand_files(work), 7, twice_the_best),
+        (
+            inputs.files(work, many, 2100, f"{many:,} files, {many * 0.0021:g} MB"),
+            5,
+            twice_the_best,
+        ),
+        (inputs.files(work, 1, mebibytes << 20, f"one file of {mebibytes} MiB"), 3, near_relink),
+    ]
+    for tree, rounds, targets in cases:
+        apps = with_peers(tree)
+        yield from edit_rows(apps, bench.scaled(rounds, quick=1), targets)
+    yield from memory_rows(bench, apps)
