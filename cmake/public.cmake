@@ -1,0 +1,45 @@
+# PUBLIC sets: what a library's users need, in the build tree and once it is installed.
+
+function(_embedfs_make_public target folder headers)
+  get_target_property(runtime embedfs::runtime INTERFACE_INCLUDE_DIRECTORIES)
+  # Not embedfs::runtime itself, which export() would then ask the user's users to find.
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  target_include_directories(${target} SYSTEM INTERFACE "$<BUILD_INTERFACE:${runtime}>")
+  target_compile_features(${target} INTERFACE cxx_std_17)
+  set_property(TARGET ${target} APPEND PROPERTY _EMBEDFS_PUBLIC_HEADERS ${headers})
+endfunction()
+
+function(embedfs_install target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXPORT;COMPONENT" "")
+  if(NOT TARGET "${target}" OR NOT arg_EXPORT OR DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "usage: embedfs_install(<target> EXPORT <set> [COMPONENT <name>])")
+  endif()
+  get_property(headers TARGET ${target} PROPERTY _EMBEDFS_PUBLIC_HEADERS)
+  if(NOT headers)
+    message(
+      FATAL_ERROR
+      "embedfs_install: ${target} has no PUBLIC set so far, and a private set needs no installing"
+    )
+  endif()
+  include(GNUInstallDirs)
+  set(include "${CMAKE_INSTALL_INCLUDEDIR}")
+  set(component "")
+  if(arg_COMPONENT)
+    set(component COMPONENT "${arg_COMPONENT}")
+  endif()
+
+  # Each library gets its own copy of the runtime, so that no two packages own one file.
+  set(runtime_copy "${include}/${target}/embedfs-runtime")
+  get_target_property(runtime embedfs::runtime INTERFACE_INCLUDE_DIRECTORIES)
+  install(DIRECTORY "${runtime}/embedfs" DESTINATION "${runtime_copy}" ${component})
+  install(FILES ${headers} DESTINATION "${include}/${target}" ${component})
+
+  set(carrier ${target}-embedfs-headers)
+  add_library(${carrier} INTERFACE)
+  install(
+    TARGETS ${carrier}
+    EXPORT ${arg_EXPORT}
+    INCLUDES DESTINATION "${include}" "${runtime_copy}"
+  )
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${carrier})
+endfunction()

@@ -1,0 +1,61 @@
+"""Writes the file that holds a set's images: the object, or the input of the other back ends."""
+
+from __future__ import annotations
+
+from . import image
+from .contents import Store
+from .outputs import Staged
+from .watch import signature
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .job import Job
+    from .memory import Memory
+    from .objects.coff import CoffWriter
+    from .objects.elf import ElfWriter
+    from .plan import Plan
+    from .watch import Signature
+
+
+def symbol(job: Job, block_number: int) -> str:
+    return f"{job.identity}_image{block_number}"
+
+
+def write(
+    job: Job,
+    path: str,
+    writer: ElfWriter | CoffWriter | None,
+    plan: Plan,
+    signatures: dict[str, Signature],
+    memory: Memory,
+) -> None:
+    """Brings `path` and `memory` up to date with the files, whose `signatures` were just taken."""
+    old_signatures, old_digests = memory.signatures, memory.digests
+    known = {
+        source: old_digests[source]
+        for source, seen in signatures.items()
+        if old_signatures.get(source) == seen
+    }
+    # Each writable variable has an image to itself, and the rest share one.
+    shared = [volume for volume in plan.volumes if volume.declaration["type"] != "bytes"]
+    images = [([volume], True) for volume in plan.volumes if volume not in shared]
+    if shared:
+        images.insert(0, (shared, False))
+
+    with Staged(path, job.state("carrier.new")) as out:
+        old = open(path, "rb") if signature(path) == memory.carrier else None  # noqa: SIM115
+        try:
+            out.write(bytes(writer.header_size(len(images)) if writer else 0))
+            store = Store(out, job.request, signatures, known, (old, memory.blobs) if old else None)
+            blocks = [
+                image.write(store, volumes, job.request.forms, writable)
+                for volumes, writable in images
+            ]
+        finally:
+            if old:
+                old.close()
+        if writer:
+            named = {symbol(job, number): block for number, block in enumerate(blocks)}
+            writer.finish(out, named, job.request.alignment)
+    memory.signatures, memory.digests, memory.blobs = signatures, store.digests, store.blobs
+    memory.blocks, memory.carrier = blocks, signature(path)

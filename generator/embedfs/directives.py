@@ -1,0 +1,194 @@
+"""Turns the directives in sources into variables to define. docs/directives.md has the rules."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from .faults import Fault, from_os_error
+from .patterns import Pattern
+from .request import Group, Variable
+from .scanner import MARK, Directive, Scope, Source
+from .words import refuse_wide_text, split_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .faults import Place
+    from .watch import Watcher
+
+_TYPES = {
+    "embedfs::fs": "fs",
+    "embedfs::bytes": "bytes",
+    "std::string_view": "string",
+    "string_view": "string",
+}
+_SPECIFIERS = frozenset(
+    {"extern", "const", "constinit", "static", "inline", "constexpr", "thread_local", "volatile"}
+)
+_NOT_VARIABLES = frozenset({"namespace", "using", "typedef", "template", "class", "struct", "enum"})
+_FORM = "write it as: extern const embedfs::fs name; (or std::string_view, or embedfs::bytes)"
+
+_BLANK = re.compile(r"[\s\0]*")
+_DECLARATION = re.compile(r"([^;{}#=\0]{0,2000})(.?)", re.DOTALL)
+_ATTRIBUTE = re.compile(r"\[\[.*?\]\]|__attribute__\s*\(\(.*?\)\)+", re.DOTALL)
+_NAMESPACE = re.compile(r"(\binline\s+)?\bnamespace\b([\w\s:]*)\Z")
+_CLASS = re.compile(r"\b(?:class|struct|union|enum)\b[^()=]*\Z")
+_LINKAGE = re.compile(r'extern\s*"(C|C\+\+)"')
+
+
+def read_sources(
+    sources: list[tuple[str, Place]], watcher: Watcher
+) -> tuple[list[Variable], list[Fault]]:
+    variables: dict[str, Variable] = {}
+    faults: list[Fault] = []
+    for path, place in {os.path.normpath(path): place for path, place in sources}.items():
+        real = watcher.follow(path)
+        watcher.watch(real)
+        try:
+            with open(real, encoding="utf-8", errors="surrogateescape") as file:
+                text = file.read().removeprefix("\ufeff")
+        except OSError as error:
+            faults.append(from_os_error("read", path, error, place))
+            continue
+        refuse_wide_text(text, path)
+        for variable in read_text(path, text, faults):
+            other = variables.setdefault(variable.label, variable)
+            if other is not variable:
+                message = f"{variable.name} already has a directive, at {other.place}"
+                faults.append(Fault(message, variable.place))
+    return list(variables.values()), faults
+
+
+def read_text(path: str, text: str, faults: list[Fault]) -> list[Variable]:
+    source = Source(text)
+    runs: list[tuple[int, list[tuple[Directive, int, int]]]] = []  # by the declaration's offset
+    line, counted = 1, 0
+    for directive in source.directives:
+        line += text.count("\n", counted, directive.offset)
+        counted = directive.offset
+        if not runs or runs[-1][0] < directive.offset:
+            blank = _BLANK.match(source.code, directive.offset)
+            assert blank is not None
+            runs.append((blank.end(), []))
+        runs[-1][1].append((directive, line, counted - text.rfind("\n", 0, counted)))
+
+    variables = []
+    namespaces: dict[int, list[str]] = {}
+    for start, run in runs:
+        first, line, column = run[0]
+        place = f"{path}:{line}:{column}"
+        try:
+            group = Group(os.path.dirname(path))
+            for directive, line, column in run:
+                group.patterns += _patterns(text, directive, f"{path}:{line}", column)
+            variable = Variable("", [group])
+            variable.place = place
+            brace = first.scope.brace if first.scope else -1
+            if brace not in namespaces:
+                namespaces[brace] = _namespaces(source, first.scope, place)
+            variable.namespaces = namespaces[brace]
+            _check_context(source, first, place)
+            _read_declaration(source, start, variable)
+            variables.append(variable)
+        except Fault as fault:
+            faults.append(fault)
+    return variables
+
+
+def _misplaced(place: Place, note: str) -> Fault:
+    return Fault("misplaced embedfs:embed directive", place, note)
+
+
+def _cannot_apply(what: str, place: Place, *notes: str) -> Fault:
+    return Fault(f"embedfs:embed cannot apply to {what}", place, *notes)
+
+
+def _patterns(text: str, directive: Directive, line: str, column: int) -> list[Pattern]:
+    place = f"{line}:{column}"
+    rest = directive.text.removeprefix(MARK)
+    if rest == directive.text or rest[:1].strip():
+        raise _misplaced(place, f"a directive starts with exactly {MARK} and a space")
+    if text[directive.offset - column + 1 : directive.offset].strip():
+        raise _misplaced(place, "a directive stands on a line of its own, above its variable")
+    words = split_line(rest, line, column + len(MARK))
+    if not words:
+        raise Fault(f"usage: {MARK} pattern...", place)
+    return [Pattern(word, where) for word, where in words]
+
+
+def _check_context(source: Source, directive: Directive, place: str) -> None:
+    if not source.includes_header:
+        raise Fault("embedfs:embed requires #include <embedfs/embed.hpp>", place)
+    if directive.is_conditional:
+        note = (
+            "the build cannot tell which branch is compiled, and will not embed a file on a guess; "
+            "move it to a source that the build adds under the same condition"
+        )
+        raise _cannot_apply("var under #if", place, note)
+    if directive.in_macro_namespace:
+        raise _cannot_apply("var in a namespace that a macro opens", place, "spell it out")
+
+
+def _namespaces(source: Source, scope: Scope | None, place: str) -> list[str]:
+    names: list[str] = []
+    while scope is not None:
+        start = max(scope.start, source.code.rfind(";", scope.start, scope.brace) + 1)
+        head = _ATTRIBUTE.sub(" ", source.code[start : scope.brace])
+        if namespace := _NAMESPACE.search(head):
+            parts = [" ".join(part.split()) for part in namespace[2].split("::")]
+            if parts == [""]:
+                raise _cannot_apply("var in an unnamed namespace", place, "name the namespace")
+            if not all(part.removeprefix("inline ").isidentifier() for part in parts):
+                raise _cannot_apply("var in a namespace that a macro names", place, "spell it out")
+            if scope.is_conditional:
+                raise _cannot_apply("var in a namespace opened under #if", place)
+            if namespace[1]:
+                parts[0] = "inline " + parts[0]
+            names[:0] = parts
+        elif head.rstrip().endswith("extern"):
+            _check_linkage(source, start + source.code[start : scope.brace].rindex("extern"), place)
+        elif _CLASS.search(head):
+            raise _cannot_apply("class member", place, "declare the variable at namespace scope")
+        else:
+            raise _cannot_apply("var inside func", place)
+        scope = scope.outer
+    return names
+
+
+def _check_linkage(source: Source, offset: int, place: Place) -> None:
+    linkage = _LINKAGE.match(source.text, offset)
+    if linkage and linkage[1] == "C":
+        raise _cannot_apply('extern "C" var', place, "C_API gives C code a way to read a set")
+
+
+def _read_declaration(source: Source, start: int, variable: Variable) -> None:
+    place = variable.place
+    declaration = _DECLARATION.match(source.code, start)
+    assert declaration is not None
+    text = re.sub(r"\s*::\s*", "::", _ATTRIBUTE.sub(" ", declaration[1]))
+    text = re.sub(r"\b(extern|const)::", r"\1 ::", text)
+    ending = declaration[2]
+    words = text.split()
+    if len(words) < 2 or "(" in text or ending not in (";", "=", "{") or words[0] in _NOT_VARIABLES:
+        raise _misplaced(place, "the next thing after a directive must be its variable")
+    if "," in re.sub(r"<.*>", "", text):
+        raise _cannot_apply("multiple vars", place)
+
+    specifiers = _SPECIFIERS.intersection(words)
+    rest = " ".join(word for word in words if word not in specifiers)
+    parts = re.fullmatch(r"(.*?)\s*(?<![\w:])([\w:]+)\s*((?:\[.*\])?)", rest)
+    if parts is None or not parts[1]:
+        raise _misplaced(place, _FORM)
+    written = parts[1] + parts[3]
+    if written.removeprefix("::") not in _TYPES:
+        raise _cannot_apply(f"var of type {written}", place, _FORM)
+    if ending != ";":
+        raise _cannot_apply("var with initializer", place, _FORM)
+    for specifier in sorted(specifiers - {"extern", "const", "constinit"}):
+        raise _cannot_apply(f"{specifier} var", place, _FORM)
+    if "extern" not in specifiers or not parts[2].isidentifier():
+        raise _cannot_apply("var that is not a plain extern declaration", place, _FORM)
+    _check_linkage(source, start + declaration[1].index("extern"), place)
+    variable.name = parts[2]
+    variable.type = _TYPES[written.removeprefix("::")]
+    variable.is_const = "const" in specifiers

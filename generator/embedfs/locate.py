@@ -1,0 +1,82 @@
+"""Finds where a word was written, as neither CMake nor Meson tells a callee its caller's line."""
+
+from __future__ import annotations
+
+import re
+
+_CMAKE_TOKEN = re.compile(
+    r"""
+      \#\[(?P<fence>=*)\[.*?\](?P=fence)\] | \#[^\n]*
+    | \[(?P<level>=*)\[\n?(?P<raw>.*?)\](?P=level)\]
+    | "(?P<quoted>(?:[^"\\]|\\.)*)"
+    | (?P<bare>(?:[^\s()#"\\]|\\.)(?:[^\s()\\]|\\.)*)
+    | (?P<paren>[()])
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_MESON_TOKEN = re.compile(
+    r"""
+      \#[^\n]*
+    | '''(?P<raw>.*?)'''
+    | '(?P<quoted>(?:[^'\\]|\\.)*)'
+    | (?P<bare>\w+)
+    | (?P<paren>[()])
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class _Call:
+    def __init__(self, name: str, offset: int) -> None:
+        self.name = name.lower()
+        self.offset = offset
+        self.arguments: list[tuple[str, int]] = []
+
+
+def _calls(text: str, token: re.Pattern[str]) -> list[_Call]:
+    calls = []
+    depth = 0
+    name = "", 0
+    for match in token.finditer(text):
+        written = match["quoted"] if match["quoted"] is not None else match["bare"]
+        value = match["raw"] if written is None else re.sub(r"\\(\W)", r"\1", written)
+        if match["paren"] == "(":
+            if depth == 0:
+                calls.append(_Call(*name))
+            depth += 1
+        elif match["paren"]:
+            depth = max(depth - 1, 0)
+        elif value is not None and depth == 0:
+            name = value, match.start()
+        elif value is not None:
+            calls[-1].arguments.append((value, match.start()))
+    return calls
+
+
+def locate(path: str, target: str | None, words: list[str], number: int | None) -> str:
+    """The place of `words[number]` in the call that fits `words` best, or of that call."""
+    try:
+        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
+            text = file.read()
+    except OSError:
+        return path
+    is_meson = path.endswith("meson.build")
+    given = {*words, target}
+
+    def fit(call: _Call) -> tuple[bool, int]:
+        written = {value for value, _ in call.arguments}
+        if is_meson:
+            return call.name == "custom_target", len(written & given)
+        foreign = [value for value in written - given if "$" not in value and ";" not in value]
+        return call.name == "embed_resources" and not foreign, len(written & given)
+
+    call = max(_calls(text, _MESON_TOKEN if is_meson else _CMAKE_TOKEN), key=fit, default=None)
+    offset = call.offset if call else 0
+    if call and number is not None:
+        word = words[number]
+        offsets = [at for value, at in call.arguments[not is_meson :] if value == word]
+        if offsets:
+            # Counted from the end, as a Meson call may name the set before its command does.
+            offset = offsets[max(len(offsets) - words[number:].count(word), 0)]
+    line = text.count("\n", 0, offset) + 1
+    return f"{path}:{line}:{offset - text.rfind(chr(10), 0, offset)}"

@@ -1,0 +1,135 @@
+"""Looks at the disk, and remembers every directory whose change could change the answer."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    # size, mtime, ctime, inode, mode
+    Signature = tuple[int, int, int, int, int]
+
+FILE, DIRECTORY, LINK, SPECIAL = range(4)
+MISSING = (0, 0, 0, 0, 0)
+
+_MOST_LINKS = 40
+_JUNCTION = 0xA0000003
+
+
+def signature(path: str) -> Signature:
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return MISSING
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, status.st_mode
+
+
+def settle(signatures: Iterable[Signature]) -> None:
+    """Waits out the clock tick of the latest change: another in that tick would leave no trace."""
+    latest = max((each[2] if os.name == "posix" else each[1] for each in signatures), default=0)
+    tick = 2.0 if latest % 10**9 == 0 else 0.01 if os.name == "posix" else 0.02
+    age = time.time() - latest / 1e9
+    if -tick < age < tick:
+        time.sleep(tick - age)
+
+
+def real_path(path: str) -> str:
+    return os.path.realpath(path).replace(os.sep, "/")
+
+
+def join(directory: str, name: str) -> str:
+    return directory + name if directory.endswith("/") else f"{directory}/{name}"
+
+
+def is_inside(path: str, directory: str) -> bool:
+    return path == directory or path.startswith(join(directory, ""))
+
+
+def kind_of(path: str) -> int | None:
+    """What a path without links leads to, or None if to nothing."""
+    mode = signature(path)[4]
+    if not mode or stat.S_ISLNK(mode):
+        return None
+    return FILE if stat.S_ISREG(mode) else DIRECTORY if stat.S_ISDIR(mode) else SPECIAL
+
+
+def _kind_of_entry(entry: os.DirEntry[str]) -> int:
+    if entry.is_file(follow_symlinks=False):
+        return FILE
+    if not entry.is_dir(follow_symlinks=False):
+        return LINK if entry.is_symlink() else SPECIAL
+    tag = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) if os.name == "nt" else 0
+    return LINK if tag == _JUNCTION else DIRECTORY
+
+
+class Watcher:
+    def __init__(self, source_root: str, build_root: str | None) -> None:
+        self.watched: dict[str, Signature] = {}
+        self._source_root = source_root
+        self._build_root = build_root
+        self._listings: dict[str, dict[str, int]] = {}
+        self._real_directories: dict[str, str] = {}
+
+    def watch(self, path: str) -> None:
+        if path not in self.watched:
+            self.watched[path] = signature(path)
+            settle([self.watched[path]])
+
+    def watch_lookup(self, directory: str) -> None:
+        """Watches a directory in which a name was found, as a rename can put an older file there.
+
+        Not in the build tree: its directories change on every build, so a build would never rest.
+        """
+        build, source = self._build_root, self._source_root
+        if build is not None and is_inside(directory, build):
+            fetched = source != build and is_inside(source, build) and is_inside(directory, source)
+            if not fetched:
+                return
+        self.watch(directory)
+
+    def entries(self, directory: str) -> dict[str, int]:
+        """Names and kinds, sorted. The caller watches the directory first."""
+        listing = self._listings.get(directory)
+        if listing is None:
+            with os.scandir(directory) as entries:
+                listing = dict(sorted((entry.name, _kind_of_entry(entry)) for entry in entries))
+            self._listings[directory] = listing
+        return listing
+
+    def follow(self, path: str) -> str:
+        """An absolute path's real path. Watches what could make it lead elsewhere."""
+        self._follow(path, [_MOST_LINKS], is_last=True)
+        return real_path(path)
+
+    def _follow(self, path: str, links_left: list[int], is_last: bool) -> str:
+        if not is_last and path in self._real_directories:
+            return self._real_directories[path]
+        parent, name = os.path.split(path)
+        if parent == path:
+            return real_path(path)
+        parent = self._follow(parent, links_left, is_last and name in ("", "."))
+        here = join(parent, name)
+        if name in ("", ".", ".."):
+            here = real_path(here)
+        elif os.path.islink(here):
+            if not is_inside(self._source_root, real_path(here)) or is_inside(
+                parent, self._source_root
+            ):
+                self.watch(parent)
+            links_left[0] -= 1
+            if links_left[0] >= 0:
+                here = self._follow(os.path.join(parent, os.readlink(here)), links_left, is_last)
+        elif not os.path.exists(here):
+            if os.path.isdir(parent):
+                self.watch(parent)
+        elif is_inside(parent, self._source_root) or (
+            is_last and not is_inside(self._source_root, here)
+        ):
+            self.watch_lookup(parent)
+        if not is_last:
+            self._real_directories[path] = here
+        return here

@@ -1,0 +1,3 @@
+project('embedfs-jinja2')
+
+python_path = meson.current_source_dir() / 'src'

@@ -1,0 +1,3 @@
+project('embedfs-markupsafe')
+
+python_path = meson.current_source_dir() / 'src'

@@ -1,0 +1,26 @@
+"""What the pytest suites share."""
+
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LAUNCH = ROOT / "generator" / "launch"
+# Where tools/setup.sh puts conda-forge environments.
+TOOLS = Path(os.environ.get("EMBEDFS_TOOLS", Path.home() / ".cache" / "embedfs"))
+
+
+def run(*command, fails=False, timeout=600, **options):
+    """Gives all that the command printed, after checking that it ended as expected."""
+    done = subprocess.run(
+        [str(word) for word in command],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        stdin=subprocess.DEVNULL,
+        timeout=timeout,
+        **options,
+    )
+    output = done.stdout.decode(errors="surrogateescape")
+    assert (done.returncode != 0) == fails, f"{command} gave {done.returncode}:\n{output}"
+    assert "Traceback (most recent call last)" not in output, output
+    return output
