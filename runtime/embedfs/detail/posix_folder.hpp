@@ -18,6 +18,13 @@
 #include "folder.hpp"
 #include "names.hpp"
 
+// In 32-bit glibc the plain calls fail on large inode numbers, offsets and files.
+#if defined(__GLIBC__) && defined(_LARGEFILE64_SOURCE)
+#define EMBEDFS_LARGE(name) name##64
+#else
+#define EMBEDFS_LARGE(name) name
+#endif
+
 namespace embedfs {
 inline namespace v1 {
 namespace detail {
@@ -45,8 +52,9 @@ class disk_folder final : public folder {
   }
 
   result<status> look(const std::string& name) override {
-    struct stat facts {};
-    if (::fstatat(directory_.get(), name.c_str(), &facts, AT_SYMLINK_NOFOLLOW) != 0) {
+    struct EMBEDFS_LARGE(stat) facts {};
+    if (::EMBEDFS_LARGE(fstatat)(directory_.get(), name.c_str(), &facts, AT_SYMLINK_NOFOLLOW) !=
+        0) {
       if (errno == ENOENT || errno == ENAMETOOLONG) return status{};
       return last_error();
     }
@@ -69,7 +77,7 @@ class disk_folder final : public folder {
     std::vector<std::string> all;
     for (;;) {
       errno = 0;
-      const dirent* found = ::readdir(stream.get());
+      const auto* found = ::EMBEDFS_LARGE(readdir)(stream.get());
       if (found == nullptr) break;
       const std::string_view name = found->d_name;
       if (name != "." && name != "..") all.emplace_back(name);
@@ -88,9 +96,9 @@ class disk_folder final : public folder {
   result<blob_ptr> read(const std::string& name, std::size_t alignment) override {
     // O_NONBLOCK, in case a FIFO has taken the file's place.
     constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
-    const descriptor file(::openat(directory_.get(), name.c_str(), flags));
-    struct stat facts {};
-    if (!file || ::fstat(file.get(), &facts) != 0) return last_error();
+    const descriptor file(::EMBEDFS_LARGE(openat)(directory_.get(), name.c_str(), flags));
+    struct EMBEDFS_LARGE(stat) facts {};
+    if (!file || ::EMBEDFS_LARGE(fstat)(file.get(), &facts) != 0) return last_error();
     if (!S_ISREG(facts.st_mode)) return failed(std::errc::no_such_file_or_directory);
     std::shared_ptr<blob> bytes = blob::make(static_cast<std::uint64_t>(facts.st_size), alignment);
     if (!bytes) return failed(std::errc::not_enough_memory);
@@ -163,7 +171,7 @@ class disk_folder final : public folder {
       name = std::string(temporary_prefix) + std::to_string(::getpid()) + '-' +
              std::to_string(serial++);
       constexpr int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-      descriptor file(::openat(directory_.get(), name.c_str(), flags, mode));
+      descriptor file(::EMBEDFS_LARGE(openat)(directory_.get(), name.c_str(), flags, mode));
       if (file || errno != EEXIST) return file;
     }
   }
@@ -190,5 +198,7 @@ class disk_folder final : public folder {
 }  // namespace detail
 }  // namespace v1
 }  // namespace embedfs
+
+#undef EMBEDFS_LARGE
 
 #endif  // EMBEDFS_DETAIL_POSIX_FOLDER_HPP

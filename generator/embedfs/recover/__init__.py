@@ -1,0 +1,5 @@
+"""`embedfs list` and `embedfs extract`: show and recover what a built program carries."""
+
+from .commands import main
+
+__all__ = ["main"]

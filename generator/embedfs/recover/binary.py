@@ -1,0 +1,62 @@
+"""A file of any format, read a piece at a time so that its size costs no memory."""
+
+from __future__ import annotations
+
+import os
+import struct
+from collections.abc import Iterator
+from typing import BinaryIO
+
+_CHUNK = 1 << 20
+
+
+class Damage(Exception):
+    """Bytes that are not what the build wrote."""
+
+
+class Binary:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.size = os.fstat(file.fileno()).st_size
+
+    def read(self, start: int, size: int) -> bytes:
+        if start + size <= self.size:
+            self._file.seek(start)
+            data = self._file.read(size)
+            if len(data) == size:
+                return data
+        raise Damage("the file is truncated")
+
+    def chunks(self, start: int, size: int) -> Iterator[bytes]:
+        for done in range(0, size, _CHUNK):
+            yield self.read(start + done, min(_CHUNK, size - done))
+
+    def find(self, signs: dict[bytes, int], start: int) -> int:
+        """The first place from `start` on that has one of these signs at its offset, or -1."""
+        reach = max(offset + len(sign) for sign, offset in signs.items())
+        window = 256  # small at first, as the next match is often near
+        while start < self.size:
+            data = self.read(start, min(window + reach, self.size - start))
+            places = [data.find(sign, offset) - offset for sign, offset in signs.items()]
+            if found := [place for place in places if 0 <= place < window]:
+                return start + min(found)
+            start += window
+            window = min(2 * window, _CHUNK)
+        return -1
+
+    def check_length(self) -> None:
+        """A cut before an image would only hide it, but ELF and PE say how long they are."""
+        start = self.read(0, min(4, self.size))
+        if start == b"\x7fELF":
+            header = self.read(0, 64)
+            order = ">" if header[5] == 2 else "<"
+            fields = "40xQ10xHH" if header[4] == 2 else "32xI10xHH"
+            table, entry_size, count = struct.unpack_from(order + fields, header)
+            self.read(table + entry_size * count, 0)
+        elif start[:2] == b"MZ":
+            (at,) = struct.unpack("<I", self.read(60, 4))
+            signature, count, optional_size = struct.unpack("<4s2xH12xH2x", self.read(at, 24))
+            if signature == b"PE\0\0":
+                table = self.read(at + 24 + optional_size, 40 * count)
+                for size, offset in struct.iter_unpack("<16xII16x", table):
+                    self.read(offset and offset + size, 0)
