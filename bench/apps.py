@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import statistics
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -103,6 +104,9 @@ class CMakeApp(App):
         link = run("ninja", "-t", "commands", "-s", "app", cwd=self.folder)
         return milliseconds(lambda: run("sh", "-c", link, cwd=self.folder))
 
+    def median_relink(self) -> float:
+        return statistics.median(self.relink() for _ in range(5))
+
 
 class Embedfs(CMakeApp):
     def __init__(
@@ -186,10 +190,6 @@ class ByteArray(Table):
         spelled = [f"{byte}," if byte % 16 else f"{byte},\n" for byte in range(256)]
         return "".join(map(spelled.__getitem__, file.read_bytes()))
 
-    def build_all_but_the_table(self) -> None:
-        objects = (f"CMakeFiles/app.dir/{name}.cpp.o" for name in ("main", "load_table"))
-        run("ninja", *objects, cwd=self.folder)
-
 
 class Go(App):
     def __init__(self, tree: Tree) -> None:
@@ -202,8 +202,12 @@ class Go(App):
         return [GO, "list", "-export", self.source]
 
 
+def peers_of(tree: Tree) -> dict[str, App]:
+    return {"Go": Go(tree), "Qt": Qt(tree), "#embed": HashEmbed(tree)}
+
+
 def with_peers(tree: Tree) -> dict[str, App]:
-    return {OURS: Embedfs(tree), "Go": Go(tree), "Qt": Qt(tree), "#embed": HashEmbed(tree)}
+    return {OURS: Embedfs(tree), **peers_of(tree)}
 
 
 def compare(apps: Mapping[str, App], step: Callable[[App], float], rounds: int) -> dict[str, float]:

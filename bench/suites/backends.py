@@ -16,14 +16,12 @@ def measure(bench: Bench) -> Iterator[Row]:
     for app in apps.values():
         app.build()
     ms = compare(apps, App.edit, bench.scaled(3, quick=1))
-    floor = ("relink", ours["object"].relink())
+    floor = ("relink", ours["object"].median_relink())
     for name in ("object", "incbin"):
         yield Row(f"`{name}`, {tree.label}", "ms", ms[name], {"#embed": ms["#embed"]}, floor)
 
-    # Once is enough for so slow a step. The other sources are built first, as they are for ours.
-    array = ByteArray(tree)
-    array.build_all_but_the_table()
-    slow = array.build_with(tree.paths[0])
+    # Once is enough for so slow a step. The two small sources beside it are lost in the noise.
+    slow = ByteArray(tree).build_with(tree.paths[0])
     tenfold = Target("10x a byte array", slow / 10)
     yield Row(
         f"`literal`, {tree.label}", "ms", ms["literal"], {"byte array": slow}, floor, [tenfold]

@@ -5,13 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import inputs
-from apps import App, Embedfs, Makefile, Meson, compare, with_peers
-from harness import OURS, Bench, Row, Target
+from apps import App, Embedfs, Makefile, Meson, compare, peers_of
+from harness import Bench, Row, Target
 
 NINJA, MESON = "CMake and Ninja", "Meson"
+
+
+def no_op(app: App) -> float:
+    app.build()  # the other tools' trials have edited the tree
+    return app.build()
+
+
 STEPS = {
     "first build": (App.build_afresh, 3),
-    "no-op": (App.build, 7),
+    "no-op": (no_op, 7),
     "edit": (App.edit, 7),
     "add": (App.add, 3),
 }
@@ -19,9 +26,10 @@ STEPS = {
 
 def measure(bench: Bench) -> Iterator[Row]:
     tree = inputs.files(bench.work, bench.scaled(1000, quick=10), 4000)
-    peers = with_peers(tree)
+    peers = peers_of(tree)
+    usual = Embedfs(tree)
     ways = {
-        NINJA: peers.pop(OURS),
+        NINJA: usual,
         "CMake and Make": Embedfs(tree, generator="Unix Makefiles"),
         MESON: Meson(tree),
         "command line and Make": Makefile(tree),
@@ -29,7 +37,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     for name, (step, rounds) in STEPS.items():
         ms = compare({**ways, **peers}, step, bench.scaled(rounds, quick=1))
         others = {peer: ms[peer] for peer in peers}
+        floor = None if step is no_op else ("relink", usual.median_relink())
         as_cmake = [Target("within 1.2x of CMake", ms[NINJA] * 1.2)]
         for way in ways:
             targets = as_cmake if (name, way) == ("edit", MESON) else []
-            yield Row(f"{name}, {tree.label}, {way}", "ms", ms[way], others, targets=targets)
+            yield Row(f"{name}, {tree.label}, {way}", "ms", ms[way], others, floor, targets)

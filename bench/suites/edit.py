@@ -60,7 +60,10 @@ def memory_rows(bench: Bench, apps: Mapping[str, App]) -> Iterator[Row]:
     generate = CommandLine(bench.work).generate(tree.root, bench.work / "generated")
     budget = [Target("under 20 MB", 20)]
     yield Row(
-        f"peak memory, first run, {tree.label}", "MB", peak_megabytes(*generate), targets=budget
+        f"peak memory before the link, first run, {tree.label}",
+        "MB",
+        peak_megabytes(*generate),
+        targets=budget,
     )
     tree.edit()
     peak = {
@@ -69,7 +72,11 @@ def memory_rows(bench: Bench, apps: Mapping[str, App]) -> Iterator[Row]:
         if name != OURS
     }
     yield Row(
-        f"peak memory, edit, {tree.label}", "MB", peak_megabytes(*generate), peak, targets=budget
+        f"peak memory before the link, edit, {tree.label}",
+        "MB",
+        peak_megabytes(*generate),
+        peak,
+        targets=budget,
     )
 
 

@@ -40,7 +40,8 @@ def extraction(tree: inputs.Tree, command: Sequence[object]) -> float:
     """Times a command that takes a new folder as its last word, and checks what it wrote."""
     folder = Path(tempfile.mkdtemp(dir=tree.root.parent))
     taken = timer(*command, folder)()
-    run("diff", "--recursive", "--brief", tree.root / "assets", next(folder.rglob("assets")))
+    written = max(folder.rglob("assets"))  # the deepest: the command line adds the set's name
+    run("diff", "--recursive", "--brief", tree.root / "assets", written)
     return taken
 
 

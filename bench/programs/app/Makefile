@@ -4,6 +4,11 @@ repo := $(here)../../..
 CXXFLAGS := -std=c++17 -O3 -I$(repo)/runtime -Igenerated
 MAKEFLAGS += --no-builtin-rules
 
+# Make reads a file's date once, so only a second Make sees which outputs the generator changed.
+.PHONY: all
+all: generated/assets.embed.stamp
+	@$(MAKE) -f $(here)Makefile app
+
 app: main.o load_embedfs.o accessor.o generated/assets.embed.o
 	$(CXX) $^ -o $@
 
@@ -17,9 +22,6 @@ accessor.o: generated/assets.embed.cpp
 
 probe.o:
 	$(CXX) -x c++ -c /dev/null -o $@
-
-# The generator leaves alone an output that would not change, so only what must be is rebuilt.
-$(addprefix generated/assets.embed.,hpp cpp o): generated/assets.embed.stamp ;
 
 generated/assets.embed.stamp: probe.o
 	$(repo)/generator/launch --cache-dir=bytecode generate --output-dir generated --probe probe.o \
