@@ -108,6 +108,7 @@ class entry {
     if (capacity < size()) return detail::short_buffer(path());
     const std::string_view plain = image_.plain(index_);
     if (plain.data() != nullptr) return plain.copy(static_cast<char*>(buffer), capacity);
+    if (expander_ == nullptr) return failure(std::errc::io_error);
     const std::errc outcome = expander_->into(image_, index_, static_cast<char*>(buffer));
     if (outcome != std::errc()) return failure(outcome);
     return size();
@@ -144,6 +145,7 @@ class entry {
   }
   result<std::string_view> expand() const noexcept {
     if (is_dir()) return failure(std::errc::is_a_directory);
+    if (expander_ == nullptr) return failure(std::errc::io_error);
     const char* bytes = nullptr;
     const std::errc outcome = expander_->keep(*expander_, image_, index_, bytes);
     if (outcome != std::errc()) return failure(outcome);

@@ -93,17 +93,22 @@ class extraction {
   }
 
   result<void> write(folder& holder, const entry& file, step needed) {
-    if (needed == step::keep) return ++report_.unchanged, result<void>();
+    if (needed == step::keep) return count(report_.unchanged);
     const result<std::string_view> bytes = bytes_of(file);
     if (!bytes) return bytes.error();
     const std::string name(file.name());
-    const result<void> outcome = holder.write(name, *bytes, {options_.overwrite, false});
-    if (outcome) return ++report_.written, outcome;
+    result<void> outcome = holder.write(name, *bytes, {options_.overwrite, false});
+    if (outcome) return count(report_.written);
     if (outcome.error().code() != std::errc::file_exists) return outcome;
     // Another run of the program may have got there first, with the same bytes.
     const result<blob_ptr> theirs = holder.read(name, alignof(std::max_align_t));
     if (!theirs || (*theirs)->view() != *bytes) return outcome;
-    return ++report_.unchanged, result<void>();
+    return count(report_.unchanged);
+  }
+
+  static result<void> count(std::size_t& files) noexcept {
+    ++files;
+    return {};
   }
 
   // Valid until the next call. read() would keep a compressed file expanded for good.

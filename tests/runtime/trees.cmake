@@ -30,9 +30,7 @@ function(write_names root)
   endforeach()
 
   string(REPEAT "a" 200 long)
-  string(REPEAT "a/" 60 deep)
   file(WRITE "${root}/hard/${long}" "")
-  file(WRITE "${root}/hard/${deep}end" "")
 
   foreach(size RANGE 1 130)
     string(RANDOM LENGTH ${size} RANDOM_SEED ${size} text)

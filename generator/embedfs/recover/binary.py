@@ -48,15 +48,30 @@ class Binary:
         """A cut before an image would only hide it, but ELF and PE say how long they are."""
         start = self.read(0, min(4, self.size))
         if start == b"\x7fELF":
-            header = self.read(0, 64)
-            order = ">" if header[5] == 2 else "<"
-            fields = "40xQ10xHH" if header[4] == 2 else "32xI10xHH"
-            table, entry_size, count = struct.unpack_from(order + fields, header)
-            self.read(table + entry_size * count, 0)
+            self.read(self._elf_length(), 0)
         elif start[:2] == b"MZ":
-            (at,) = struct.unpack("<I", self.read(60, 4))
-            signature, count, optional_size = struct.unpack("<4s2xH12xH2x", self.read(at, 24))
-            if signature == b"PE\0\0":
-                table = self.read(at + 24 + optional_size, 40 * count)
-                for size, offset in struct.iter_unpack("<16xII16x", table):
-                    self.read(offset and offset + size, 0)
+            self.read(self._pe_length(), 0)
+
+    def _elf_length(self) -> int:
+        """Linkers put the table of sections last."""
+        header = self.read(0, 64)
+        order = ">" if header[5] == 2 else "<"
+        fields = "40xQ10xHH" if header[4] == 2 else "32xI10xHH"
+        table, entry_size, count = struct.unpack_from(order + fields, header)
+        return int(table + entry_size * count)
+
+    def _pe_length(self) -> int:
+        at = self._number(60)
+        header = struct.unpack("<4s2xH4xIIH2x", self.read(at, 24))
+        signature, section_count, symbols, symbol_count, optional_size = header
+        if signature != b"PE\0\0":
+            return 0
+        table = self.read(at + 24 + optional_size, 40 * section_count)
+        ends = [start + size for size, start in struct.iter_unpack("<16xII16x", table) if start]
+        if symbols:
+            strings = symbols + 18 * symbol_count
+            ends.append(strings + self._number(strings))
+        return int(max(ends, default=0))
+
+    def _number(self, start: int) -> int:
+        return int.from_bytes(self.read(start, 4), "little")

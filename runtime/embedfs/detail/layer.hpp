@@ -175,7 +175,7 @@ class layer {
     if (supplied_.count(path) != 0) return failed(std::errc::operation_not_supported);
     const result<finding> old = find(path);
     if (!old && !is_missing(old)) return old.error();
-    const result<void> outcome = erase(above->found->place(), mark_of(path));
+    result<void> outcome = erase(above->found->place(), mark_of(path));
     if (!outcome || !old || old->found->own.type != kind::file) return outcome;
     return erase(above->found->place(), last_element(path));
   }

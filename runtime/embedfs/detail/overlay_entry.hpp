@@ -51,7 +51,7 @@ class overlay_contents {
   overlay_contents(std::string_view view, const entry& embedded) noexcept
       : view_(view), embedded_(embedded) {}
 
-  std::string_view view_ = "";
+  std::string_view view_{"", 0};  // a NUL follows even this
   blob_ptr owner_;
   std::optional<entry> embedded_;
 };
