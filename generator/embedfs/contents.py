@@ -6,7 +6,7 @@ import io
 from hashlib import sha256
 
 from .faults import Fault, from_os_error
-from .names import MOST_BYTES
+from .names import MOST_BYTES, MOST_IMAGE_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     Blob = tuple[int, int, int, int, tuple[int, ...]]
 
 CHUNK = 1 << 20
-# Tables and padding may add to the files' own limit, while offsets stay clear of 2^31.
-_MOST_IMAGE_BYTES = MOST_BYTES + 100_000_000
 
 
 class Vanished(Exception):
@@ -171,8 +169,10 @@ class Store:
         return self._end_blob(digest, start, len(data), tuple(map(len, encoded)))
 
     def _check_size(self) -> None:
-        if self._position > _MOST_IMAGE_BYTES:
-            raise Fault(f"with its padding and tables, the set has more than {MOST_BYTES:,} bytes")
+        if self._position > MOST_IMAGE_BYTES:
+            raise Fault(
+                f"with its tables and encodings, the set has more than {MOST_BYTES:,} bytes"
+            )
 
 
 def unreadable(path: str, error: OSError) -> Exception:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from hashlib import sha256
 
+from .faults import Fault
 from .outputs import Staged, remove
 
 TYPE_CHECKING = False
@@ -30,6 +31,8 @@ def _is_plain(path: str) -> bool:
 def write(job: Job, target: str, inputs: list[str], outputs: list[str], newest: int | None) -> None:
     """`newest` is the latest mtime among the inputs, or None to have every build run us again."""
     options = job.options
+    if options.caller == "meson":
+        _claim(f"{options.depfile}.owner", target)
     # Ninja up to 1.11 dates a run by the inputs that it knew before it, and would run again for a
     # newly found one. This file is always known and has the newest input's date. While it is
     # missing, every build runs us.
@@ -43,7 +46,12 @@ def write(job: Job, target: str, inputs: list[str], outputs: list[str], newest: 
 
     # Make does not know that we write these, so it would not miss one.
     own = [marker, *outputs] if options.tool != "ninja" else [marker]
-    paths = [path.replace(" ", "\\ ") for path in (*map(_own_path, own), *(aliased or []))]
+    own = [_own_path(path) for path in own]
+    if options.tool == "make":
+        # A Makefile has them depend on the stamp, so under their usual names they would be a cycle.
+        start = len(job.output_dir) + 1
+        own[1:] = [f"{_own_path(job.state_dir)}/../{path[start:]}" for path in outputs]
+    paths = [path.replace(" ", "\\ ") for path in (*own, *(aliased or []))]
     text = _own_path(target).replace(" ", "\\ ") + ": " + " \\\n ".join(paths) + "\n"
     if options.tool == "make":
         text += ":\n".join(paths) + ":\n"  # so that a deleted input is no error
@@ -53,6 +61,20 @@ def write(job: Job, target: str, inputs: list[str], outputs: list[str], newest: 
     if staged.changed and options.merged_depends:
         # CMake 3.25 to 3.31 add to this file and never remove, so a deleted input would stay.
         remove(options.merged_depends)
+
+
+def _claim(record: str, target: str) -> None:
+    """Older Mesons give a/x.cpp and b/x.cpp one depfile, which would leave one of them stale."""
+    with open(record, "a+b", buffering=0) as file:
+        file.seek(0)
+        if os.fsencode(target) not in file.read().split(b"\n"):
+            file.write(os.fsencode(target + "\n"))
+        file.seek(0)
+        owners = os.fsdecode(file.read()).split("\n")
+    for owner in owners:
+        if owner != target and os.path.exists(owner):  # Meson deletes outputs that it has dropped
+            note = "rename one of the two inputs, or use a newer Meson"
+            raise Fault(f"this Meson makes {target} and {owner} share one depfile", None, note)
 
 
 def _own_path(path: str) -> str:

@@ -70,7 +70,7 @@ def explain(arguments: list[str], start: Callable[[list[str]], Job]) -> None:
 def _report(job: Job, selection: Selection, stored: dict[object, str], qualify: bool) -> Report:
     variable = selection.variable
     sizes = {source: os.path.getsize(source) for source in selection.sources.values()}
-    plan.check_size(sizes)
+    plan.check_size(sizes, job.request.alignment)
     counts = collections.Counter(sizes.values())
     files: list[File] = []
     for path in selection.paths:

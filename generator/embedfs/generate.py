@@ -94,7 +94,8 @@ class _Run:
             replan = True
         signatures = _survey_files(current)
         if replan or signatures != memory.signatures or signature(self.carrier) != memory.carrier:
-            plan.check_size({path: seen[0] for path, seen in signatures.items()})
+            sizes = {path: seen[0] for path, seen in signatures.items()}
+            plan.check_size(sizes, job.request.alignment)
             settle(signatures.values())
             carrier.write(job, self.carrier, self.writer, current, signatures, memory)
             self.unsaved = True

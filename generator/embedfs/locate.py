@@ -63,17 +63,19 @@ def locate(path: str, target: str | None, words: list[str], number: int | None) 
     is_meson = path.endswith("meson.build")
     given = {*words, target}
 
+    word = None if number is None else words[number]
+
     def fit(call: _Call) -> tuple[bool, int]:
         written = {value for value, _ in call.arguments}
+        likeness = len(written & given) + (word in written)
         if is_meson:
-            return call.name == "custom_target", len(written & given)
+            return call.name == "custom_target", likeness
         foreign = [value for value in written - given if "$" not in value and ";" not in value]
-        return call.name == "embed_resources" and not foreign, len(written & given)
+        return call.name == "embed_resources" and not foreign, likeness
 
     call = max(_calls(text, _MESON_TOKEN if is_meson else _CMAKE_TOKEN), key=fit, default=None)
     offset = call.offset if call else 0
-    if call and number is not None:
-        word = words[number]
+    if call and word is not None:
         offsets = [at for value, at in call.arguments[not is_meson :] if value == word]
         if offsets:
             # Counted from the end, as a Meson call may name the set before its command does.

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 MOST_BYTES = 2_000_000_000
+# Tables and padding may add this much, while offsets stay clear of 2^31.
+MOST_IMAGE_BYTES = MOST_BYTES + 100_000_000
 MOST_ENTRIES = 1_000_000
 MOST_LEVELS = 256
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .faults import Fault, Faults
-from .names import MOST_BYTES
+from .names import MOST_BYTES, MOST_IMAGE_BYTES
 from .watch import Watcher, signature
 
 TYPE_CHECKING = False
@@ -111,7 +111,7 @@ def make(job: Job, previous: Plan | None) -> Plan:
     return Plan(volumes, watcher.watched, [note for each in selections for note in each.notes()])
 
 
-def check_size(sizes: dict[str, int]) -> None:
+def check_size(sizes: dict[str, int], alignment: int) -> None:
     total = sum(sizes.values())
     if total > MOST_BYTES:
         path = max(sizes, key=sizes.__getitem__)
@@ -120,3 +120,10 @@ def check_size(sizes: dict[str, int]) -> None:
             None,
             f"the largest is {path}, with {sizes[path]:,} bytes",
         )
+    if total + len(sizes) * alignment > MOST_IMAGE_BYTES:
+        padded = sum(size + alignment - size % alignment for size in sizes.values())
+        if padded > MOST_IMAGE_BYTES:
+            raise Fault(
+                f"with ALIGN {alignment} the files take {padded:,} bytes, "
+                f"and a set can hold at most {MOST_BYTES:,}"
+            )

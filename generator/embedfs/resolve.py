@@ -6,14 +6,14 @@ import os
 
 from . import names
 from .faults import Fault
-from .patterns import ANY_DIRECTORIES, start_exclusions, step_exclusions
+from .patterns import ANY_DIRECTORIES, Pattern, start_exclusions, step_exclusions
 from .watch import DIRECTORY, FILE, LINK, SPECIAL, is_inside, join, kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from .patterns import Element, Exclusions, Pattern
+    from .patterns import Element, Exclusions
     from .watch import Watcher
 
 # Why an entry was left out.
@@ -25,7 +25,6 @@ BUILD_TREE = "build tree"
 NOT_A_FILE = "not a regular file"
 
 _ADVICE = {
-    HIDDEN: "{} was left out because its name starts with . or _; put all: before the pattern",
     EXCLUDED: "{} was left out by EXCLUDE",
     SECRET: "{} was left out because it looks like a secret; name it in full to embed it",
     BUILD_TREE: "{} was left out because it is a build tree; name it in full to embed it",
@@ -33,6 +32,9 @@ _ADVICE = {
 
 # How an entry was reached: by its name, by a wildcard, or by a walk or `**`.
 _NAMED, _MATCHED, _WALKED = range(3)
+
+# From here on it is worth finding out, before going further, whether the limit will be passed.
+_MANY_LINKED_ENTRIES = 5000
 
 
 class Survey:
@@ -69,7 +71,7 @@ class _Entry:
 
 
 class Search:
-    """One pattern's search: `files` maps paths below the base to real paths."""
+    """One pattern's search. After run(), `files` maps paths below the base to real paths."""
 
     def __init__(
         self, survey: Survey, base: str, excludes: list[tuple[Element, ...]], pattern: Pattern
@@ -79,6 +81,7 @@ class Search:
         self._survey = survey
         self._watcher = survey.watcher
         self._base = base
+        self._excludes = excludes
         self._pattern = pattern
         self._elements = pattern.elements()
         self._only_directories = pattern.glob.endswith("/**")
@@ -87,33 +90,45 @@ class Search:
         self._missed: tuple[str, str, Collection[str]] | None = None
         self._found_directory: str | None = None
 
-        if kind_of(base) == DIRECTORY:
-            self._match(_Entry(None, "", base, DIRECTORY, start_exclusions(excludes)), 0)
-        if not self.files and not pattern.optional:
+    def run(self) -> None:
+        if kind_of(self._base) == DIRECTORY:
+            self._match(
+                _Entry(None, "", self._base, DIRECTORY, start_exclusions(self._excludes)), 0
+            )
+        if not self.files and not self._pattern.optional:
             raise self._nothing_found()
 
     def _match(self, entry: _Entry, position: int) -> None:
+        """Goes on from an entry that the first `position` elements matched."""
         if position == len(self._elements):
+            if self._only_directories and entry.kind != DIRECTORY:
+                return
+            if entry.kind == DIRECTORY:
+                self._found_directory = entry.path
             self._take(entry)
+        elif entry.kind == DIRECTORY:
+            self._enter(entry, position)
+
+    def _take(self, entry: _Entry) -> None:
+        self._check_name(entry)
+        if entry.kind == SPECIAL:
+            raise self._pattern.fault(f"cannot embed irregular file {entry.path}")
+        if entry.kind == FILE:
+            self.files[entry.path] = entry.real
+        else:
+            self._enter(entry, len(self._elements))
+
+    def _enter(self, directory: _Entry, position: int) -> None:
+        # Several `**` can reach one directory in exponentially many ways.
+        if (directory.path, position) in self._visited:
             return
-        if entry.kind != DIRECTORY or not self._first_visit(entry, position):
-            return
-        element = self._elements[position]
-        if element.literal is not None:
-            self._match_literal(entry, element.literal, position)
-            return
-        self._watcher.watch(entry.real)
-        if element is ANY_DIRECTORIES:
-            self._match(entry, position + 1)
-        for name, kind in self._list(entry).items():
-            if element is ANY_DIRECTORIES:
-                child = kind != FILE and self._reach(entry, name, kind, _WALKED)
-                if child:
-                    self._match(child, position)
-            elif element.matches(name):
-                child = self._reach(entry, name, kind, _MATCHED)
-                if child:
-                    self._match(child, position + 1)
+        self._visited.add((directory.path, position))
+        if position == len(self._elements):
+            self._walk(directory)
+        elif (literal := self._elements[position].literal) is not None:
+            self._match_literal(directory, literal, position)
+        else:
+            self._match_wildcard(directory, position)
 
     def _match_literal(self, directory: _Entry, name: str, position: int) -> None:
         # A listing, not a stat, so that case matters on every file system.
@@ -127,24 +142,21 @@ class Search:
         elif child := self._reach(directory, name, kind, _NAMED):
             self._match(child, position + 1)
 
-    def _take(self, entry: _Entry) -> None:
-        if self._only_directories and entry.kind != DIRECTORY:
-            return
-        self._check_name(entry)
-        if entry.kind == SPECIAL:
-            raise self._pattern.fault(f"cannot embed irregular file {entry.path}")
-        if entry.kind == FILE:
-            self.files[entry.path] = entry.real
-        else:
-            self._found_directory = entry.path
-            self._walk(entry)
+    def _match_wildcard(self, directory: _Entry, position: int) -> None:
+        element = self._elements[position]
+        listing = self._scan(directory)
+        if element is ANY_DIRECTORIES:
+            self._match(directory, position + 1)
+        for name, kind in listing.items():
+            if element is ANY_DIRECTORIES:
+                if kind != FILE and (child := self._reach(directory, name, kind, _WALKED)):
+                    self._match(child, position)
+            elif element.matches(name) and (child := self._reach(directory, name, kind, _MATCHED)):
+                self._match(child, position + 1)
 
     def _walk(self, directory: _Entry) -> None:
-        if not self._first_visit(directory, len(self._elements)):
-            return
-        self._watcher.watch(directory.real)
         prefix, real_prefix = directory.prefix(), join(directory.real, "")
-        for name, kind in self._list(directory).items():
+        for name, kind in self._scan(directory).items():
             # Nearly every entry is an ordinary file, which needs no record of its own.
             if kind == FILE and names.valid_name(name):
                 if not self._leaves_out(directory, name, kind, _WALKED):
@@ -155,28 +167,30 @@ class Search:
                 else:
                     self._take(child)
 
-    def _first_visit(self, directory: _Entry, position: int) -> bool:
-        """Several `**` can reach one directory in exponentially many ways."""
-        visit = directory.path, position
-        if visit in self._visited:
-            return False
-        self._visited.add(visit)
-        return True
-
     def _list(self, directory: _Entry) -> dict[str, int]:
         if directory.path.count("/") >= names.MOST_LEVELS:
             raise self._pattern.fault(f"more than {names.MOST_LEVELS} levels of directories")
         try:
-            listing = self._watcher.entries(directory.real)
+            return self._watcher.entries(directory.real)
         except OSError as error:
             raise self._pattern.fault(
                 f"cannot read directory {directory.path or directory.real}: {error.strerror}"
             ) from None
-        # Links can multiply a small tree without end, even where no file matches.
-        self._linked_entries += len(listing) if directory.linked else 0
+
+    def _scan(self, directory: _Entry) -> dict[str, int]:
+        """Lists a directory whose every entry matters."""
+        self._watcher.watch(directory.real)
+        listing = self._list(directory)
+        self._count(len(listing) if directory.linked else 0)
+        return listing
+
+    def _count(self, linked_entries: int) -> None:
+        before = self._linked_entries
+        self._linked_entries += linked_entries
         if max(self._linked_entries, len(self.files)) > names.MOST_ENTRIES:
             raise self._pattern.fault(f"more than {names.MOST_ENTRIES:,} entries")
-        return listing
+        if before < _MANY_LINKED_ENTRIES <= self._linked_entries and type(self) is Search:
+            _Census(self._survey, self._base, self._excludes, self._pattern).run()
 
     def _leaves_out(self, directory: _Entry, name: str, kind: int, how: int) -> bool:
         if directory.exclusions and step_exclusions(directory.exclusions, name) is None:
@@ -240,18 +254,45 @@ class Search:
         raise self._pattern.fault(f"cannot embed {what} {entry.path}: {reason}")
 
     def _nothing_found(self) -> Fault:
+        from .hints import for_no_match
+
         advice = [
             _ADVICE[why].format(path) for path, why in self.left_out.items() if why in _ADVICE
         ]
+        if HIDDEN in self.left_out.values():
+            wider = Pattern(f"all:{self._pattern.text}", self._pattern.place, optional=True)
+            search = Search(self._survey, self._base, self._excludes, wider)
+            try:
+                search.run()
+            except Fault:
+                pass
+            advice[:0] = [f"{wider.text} would take {path}" for path in list(search.files)[:1]]
         if self._found_directory and all(each.literal is not None for each in self._elements):
             return self._pattern.fault(
                 f"cannot embed directory {self._found_directory}: contains no embeddable files",
                 *advice[:1],
             )
-        from .hints import for_no_match
-
         notes = advice[:1] or for_no_match(self._pattern.glob, self._base, self._missed)
         return self._pattern.fault("no matching files found", *notes)
+
+
+class _Census(Search):
+    """Counts what links would multiply a tree to, visiting each real directory once."""
+
+    def run(self) -> None:
+        self._sizes: dict[tuple[str, int, Exclusions], int] = {}
+        self._pattern = Pattern(self._pattern.text, self._pattern.place, optional=True)
+        super().run()
+
+    def _enter(self, directory: _Entry, position: int) -> None:
+        key = directory.real, position, directory.exclusions
+        if directory.linked and key in self._sizes:
+            self._count(self._sizes[key])
+            return
+        before = self._linked_entries
+        super()._enter(directory, position)
+        if directory.linked:
+            self._sizes[key] = self._linked_entries - before
 
 
 def _loops(link: _Entry, target: str) -> bool:

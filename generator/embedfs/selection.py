@@ -74,6 +74,7 @@ class Selection:
         for pattern in group.patterns:
             try:
                 search = Search(survey, base, excludes, pattern)
+                search.run()
             except Fault as fault:
                 self._faults.append(fault)
                 continue

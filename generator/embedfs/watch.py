@@ -72,6 +72,7 @@ class Watcher:
         self._source_root = source_root
         self._build_root = build_root
         self._listings: dict[str, dict[str, int]] = {}
+        self._followed: dict[str, str] = {}
         self._real_directories: dict[str, str] = {}
 
     def watch(self, path: str) -> None:
@@ -102,8 +103,10 @@ class Watcher:
 
     def follow(self, path: str) -> str:
         """An absolute path's real path. Watches what could make it lead elsewhere."""
-        self._follow(path, [_MOST_LINKS], is_last=True)
-        return real_path(path)
+        if path not in self._followed:
+            self._follow(path, [_MOST_LINKS], is_last=True)
+            self._followed[path] = real_path(path)
+        return self._followed[path]
 
     def _follow(self, path: str, links_left: list[int], is_last: bool) -> str:
         if not is_last and path in self._real_directories:

@@ -97,7 +97,7 @@ class Project:
         """Builds, and gives the kinds of work that were done."""
         output = self.build()
         kinds = {
-            "embed": r"Embedding |Generating .*(embed|assets)",
+            "embed": r"Embedding |Generating (?!done)",
             "compile": r"Building C|Compiling C",
             "link": r"Linking ",
             "configure": r"Configuring done|Regenerating build files|The Meson build system",

@@ -1,0 +1,136 @@
+import re
+import shlex
+
+import pytest
+from support.generator import call, complaint, files_in, generate
+from support.trees import write_tree
+
+TREE = {
+    "files": {
+        name: name
+        for name in (
+            *("web/index.html", "web/app.js", "web/app.js.map", "web/.cache/x.map", "web/_next/a"),
+            *("web/node_modules/m/i.js", "web/id_rsa", "web/.env", "LICENSE", "DATA", "[id].js"),
+            *("../other/index.html", "../other/logo.png", "../other/deep/x"),
+        )
+    },
+    "dirs": ["void"],
+    "symlinks": {"out.lnk": "../other", "web/node_modules/gone": "nowhere", "loop.lnk": "."},
+}
+WEB = "PATTERNS web EXCLUDE web/node_modules"
+
+
+@pytest.fixture
+def base(tmp_path):
+    write_tree(tmp_path / "base", TREE)
+    return tmp_path / "base"
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (f"{WEB} **/*.map", "web/app.js web/index.html"),
+        ("PATTERNS all:web EXCLUDE **/*.map **/node_modules/** web/*.*", "web/_next/a"),
+        ("BASE_DIR web PATTERNS *.html PREFIX static/v1/", "static/v1/index.html"),
+        ("BASE_DIR ../other PATTERNS **", "deep/x index.html logo.png"),
+        ("PATTERNS LICENSE OPTIONAL nope *.png void README", "LICENSE"),
+        ("OPTIONAL nope", ""),
+        ("FROM nowhere OPTIONAL **", ""),
+        ("PATTERNS DATA", "DATA"),
+        ("PATTERNS DATA PREFIX a FROM ../other PATTERNS *.png PREFIX b", "a/DATA b/logo.png"),
+        ("PATTERNS DATA EXCLUDE *.png FROM ../other PATTERNS *.png", "DATA logo.png"),
+        ("FILE ../other/logo.png AS i/l.png FILE web/.env AS env", "env i/l.png"),
+        ("PREFIX p FILE out.lnk/logo.png AS l", "p/l"),
+        ("PATTERNS DATA FILE DATA AS DATA", "DATA"),
+        ("PATTERNS out.lnk/deep FOLLOW_SYMLINKS", "out.lnk/deep/x"),
+        ("PATTERNS web/**/** EXCLUDE web/[an]*", "web/index.html"),
+        ("FILE DATA AS straße FILE LICENSE AS strasse", "strasse straße"),
+    ],
+)
+def test_embeds(base, tmp_path, words, expected):
+    assert list(files_in(generate(base, tmp_path / "out", *words.split()))) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("PATERNS web", 'unknown keyword "PATERNS"\n.*did you mean PATTERNS?'),
+        ("PATTERNS web EXCLUDES x", 'unknown keyword "EXCLUDES"\n.*did you mean EXCLUDE?'),
+        ("PATTERNS DATA EXCLUDE x BOGUS", 'unknown keyword "BOGUS"'),
+        ("PATTERNS DATA PUBLIC yes", 'unknown keyword "yes"'),
+        ("PATTERNS README", "pattern README: no matching files found"),
+        ("", "nothing to embed"),
+        ("PATTERNS", "PATTERNS needs a value"),
+        ("NAME a NAME b PATTERNS DATA", "NAME is given twice"),
+        ("NAME my-set PATTERNS DATA", 'NAME "my-set": expected a C.. identifier'),
+        ("NAME default PATTERNS DATA", 'NAME "default"'),
+        ("NAMESPACE a:b PATTERNS DATA", 'NAMESPACE "a:b"'),
+        ("TYPE int PATTERNS DATA", "expected one of fs, string, bytes"),
+        ("ALIGN 24 PATTERNS DATA", "a power of two up to 65536"),
+        ("ALIGN 131072 PATTERNS DATA", "a power of two up to 65536"),
+        ("COMPRESS br PATTERNS DATA", "expected one of gzip, zstd"),
+        ("BACKEND object PATTERNS DATA", "BACKEND object cannot work here"),
+        ("PREFIX ../x PATTERNS DATA", 'PREFIX "../x"'),
+        ("FILE DATA", "expected FILE <file> AS <path>"),
+        ("AS x PATTERNS DATA", "expected FILE <file> AS <path>"),
+        ("FILE DATA AS /x", 'AS "/x"'),
+        ("FILE nope AS x", "nope: no such file"),
+        ("FILE web AS x", "web: not a regular file"),
+        ("FILE DATA AS x FILE LICENSE AS x", "two files would be embedded as x"),
+        ("FILE DATA AS x FILE LICENSE AS x/y", "x would be embedded as both a file and a dir"),
+        ("BASE_DIR web PATTERNS *.html FROM ../other PATTERNS *.html", "two files would be"),
+        ("PATTERNS DATA FROM web", "FROM needs its own PATTERNS"),
+        ("EXCLUDE *.map FROM web PATTERNS *.js", "put them after FROM"),
+        ("PATTERNS DATA EXCLUDE ../x", "pattern ../x: invalid pattern syntax"),
+        ("OPTIONAL [", r"pattern \[: invalid pattern syntax"),
+        ("PATTERNS loop.lnk FOLLOW_SYMLINKS", "irregular file loop.lnk\n.*above itself"),
+        ("SOURCES a.cpp PATTERNS web", "PATTERNS cannot be used with SOURCES"),
+        ("TYPE string C_API PATTERNS DATA", "C_API needs TYPE fs"),
+        ("--frobnicate x PATTERNS DATA", "unknown option --frobnicate"),
+        # The notes.
+        ("PATTERNS ../other", "note: .*BASE_DIR"),
+        ("PATTERNS ./web/", "note: write it as web\n"),
+        ("PATTERNS .", r"note: write \*\* for everything"),
+        ("PATTERNS Web", "note: web differs only in case"),
+        ("PATTERNS web/indx.html", r"note: did you mean web/index.html\?"),
+        ("PATTERNS [id].js", r"note: .* write \[\[\]id\].js"),
+        ("PATTERNS web/**/a EXCLUDE web/node_modules", "note: all:web/../a would take web/_next/a"),
+        ("PATTERNS DATA EXCLUDE D*", "note: DATA was left out by EXCLUDE"),
+        ("PATTERNS web/id_*", "note: web/id_rsa was left out because it looks like a secret"),
+        ("PATTERNS out.lnk", "note: .*FOLLOW_SYMLINKS"),
+        ("BASE_DIR nope PATTERNS x", "note: the base directory .*nope does not exist"),
+    ],
+)
+def test_refuses(base, tmp_path, words, expected):
+    assert re.search(expected, complaint(base, tmp_path / "out", *shlex.split(words)))
+
+
+def test_all_faults_are_shown_at_once(base, tmp_path):
+    text = complaint(base, tmp_path / "out", "PATTERNS", "one", "DATA", "../two", "void")
+    assert text.count("error: ") == 3
+
+
+def test_defaults_that_leave_files_out_say_so_once(base, tmp_path):
+    command = ["generate", "--output-dir", tmp_path / "out", *WEB.split()]
+    notes = call(base, *command)[2].splitlines()
+    assert len(notes) == 2
+    assert "left out web/_next: names that start with _ need all:web" in notes[0]
+    assert "left out web/id_rsa: what looks like a secret" in notes[1]
+    assert call(base, *command) == (0, "", "")
+
+
+def test_no_note_for_what_another_pattern_embeds(base, tmp_path):
+    words = [*WEB.split(), "PATTERNS", "web/_next", "web/id_rsa"]
+    assert call(base, "generate", "--output-dir", tmp_path / "out", *words) == (0, "", "")
+
+
+def test_own_outputs_are_never_embedded(tmp_path):
+    (tmp_path / "a.txt").write_text("a")
+    for _ in range(2):
+        assert files_in(generate(tmp_path, tmp_path / "gen", "PATTERNS", "**")) == {"a.txt": b"a"}
+
+
+def test_a_name_cannot_command_the_terminal(tmp_path):
+    (tmp_path / "d").mkdir()
+    (tmp_path / "d" / "a\x1b[2J\udcff").touch()
+    assert r"invalid name a\x1b[2J\xff" in complaint(tmp_path, tmp_path / "out", "PATTERNS", "d")

@@ -1,0 +1,196 @@
+"""Each rebuild story, told to each build tool."""
+
+import os
+import shutil
+
+import pytest
+from embedfs.depfile import MOST_PATHS
+from support.project import Project
+
+SYSTEMS = ["ninja", "multi", "make", "meson"]
+EVERY_VERSION = [
+    *((system, None) for system in SYSTEMS),
+    *(
+        pytest.param(system, tools, marks=pytest.mark.matrix)
+        for system in SYSTEMS
+        for tools in ("oldest", "newest")
+    ),
+]
+ODD_NAMES = [f"a{sign}b" for sign in ";:|%[]*'\"&?#$=()~` "] + ["end ", "-é", "[id]/in side"]
+
+
+class Story:
+    def __init__(self, project, files):
+        self.project = project
+        self.files = dict(files)
+        project.write(files)
+
+    def shows(self, changes=None):
+        """One build shows the changes (None is a removal), and a second has nothing to do."""
+        self.files = {k: v for k, v in {**self.files, **(changes or {})}.items() if v is not None}
+        steps = self.project.steps()
+        assert self.project.contents() == {k: v.encode() for k, v in self.files.items()}
+        assert self.project.steps() == set()
+        return steps
+
+    def writes(self, changes):
+        for name, text in changes.items():
+            if text is None:
+                (self.project.source / name).unlink()
+            else:
+                self.project.write({name: text})
+        return self.shows(changes)
+
+
+@pytest.mark.parametrize(("system", "tools"), EVERY_VERSION)
+def test_every_change_costs_one_run_and_one_link(tmp_path, system, tools):
+    project = Project(tmp_path, system, tools).app("PATTERNS assets one.txt OPTIONAL later/*.txt")
+    story = Story(project, {"assets/a": "a", "assets/d/b": "b", "one.txt": "1"})
+    source, exact = project.source, {"embed", "link"}
+    project.write({"old/a": "older", "other.txt": "2", "v1/x": "1", "v2/x": "2"})
+    story.shows()
+
+    assert story.writes({"assets/a": "A"}) == exact
+    assert story.writes({"assets/d/e/new": "new"}) == exact
+    assert story.writes({"assets/d/b": None}) == exact
+    assert story.writes({"later/x.txt": "x"}) == exact
+    (source / "assets/d").rename(source / "assets/r")
+    assert story.shows({"assets/d/e/new": None, "assets/r/e/new": "new"}) == exact
+
+    (source / "current").symlink_to("v1")
+    (source / "assets/link").symlink_to("../current/x")
+    assert story.shows({"assets/link": "1"}) == exact
+    (source / "current").unlink()
+    (source / "current").symlink_to("v2")
+    assert story.shows({"assets/link": "2"}) == exact
+
+    # These bring files that are older than the last build.
+    (source / "other.txt").rename(source / "one.txt")
+    assert story.shows({"one.txt": "2"}) == exact
+    shutil.rmtree(source / "assets")
+    (source / "old").rename(source / "assets")
+    assert story.shows({"assets/a": "older", "assets/r/e/new": None, "assets/link": None}) == exact
+
+    os.utime(source / "assets/a")
+    assert story.shows() == {"embed"}
+    project.write({"assets/.swap": "not embedded"})
+    assert story.shows() == {"embed"}
+
+    assert story.writes({f"assets/{name}": name for name in ODD_NAMES}) == exact
+    for name in ODD_NAMES[::4]:
+        assert story.writes({f"assets/{name}": "edited"}) == exact
+    assert story.writes({f"assets/{name}": None for name in ODD_NAMES}) == exact
+
+    for suffix in (".embed.o", ".embed.hpp", ".embed.cpp"):
+        for output in project.build_dir.rglob(f"assets{suffix}"):
+            output.unlink()
+        assert "embed" in story.shows()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_creating_the_missing_file_is_enough(tmp_path, system):
+    project = Project(tmp_path, system).app("PATTERNS a.txt")
+    for text in ("first", "again"):
+        for _ in range(2):
+            assert "pattern a.txt: no matching files found" in project.build(fails=True)
+        assert "configure" not in Story(project, {"a.txt": text}).shows() or text == "first"
+        (project.source / "a.txt").unlink()
+
+
+@pytest.mark.parametrize("system", ["ninja", "make", "meson"])
+def test_a_base_outside_the_project_is_watched(tmp_path, system):
+    project = Project(tmp_path, system).app("BASE_DIR ../out/now PATTERNS **")
+    project.write({"../out/v1/f": "1", "../out/v2/f": "2"})
+    for version in "12":
+        (tmp_path / "out/now").unlink(missing_ok=True)
+        (tmp_path / "out/now").symlink_to(f"v{version}")
+        project.build()
+        assert project.contents() == {"f": version.encode()}
+        assert project.steps() == set()
+
+
+@pytest.mark.parametrize("system", ["ninja", "make"])
+def test_a_huge_set_is_checked_by_the_generator_which_rewrites_nothing(tmp_path, system):
+    project = Project(tmp_path, system).app("PATTERNS d")
+    project.write({f"d/{number}": "" for number in range(MOST_PATHS)}).build()
+    assert project.steps() == {"embed"}
+    assert project.write({"d/7": "7"}).steps() == {"embed", "link"}
+    assert project.contents()["d/7"] == b"7"
+
+
+def test_a_build_inside_the_base_is_left_out_and_rests(tmp_path):
+    project = Project(tmp_path, build="src/build").app("PATTERNS ** EXCLUDE *.?pp CMakeLists.txt")
+    Story(project, {"a/b": "b"}).shows()
+
+
+GENERATED = """\
+add_executable(app main.cpp)
+add_custom_command(
+  OUTPUT made.txt
+  COMMAND ${CMAKE_COMMAND} -E sleep 0.2
+  COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/input.txt made.txt
+  DEPENDS input.txt)
+embed_resources(app NAME assets BASE_DIR ${CMAKE_CURRENT_BINARY_DIR} PATTERNS made.txt
+  DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/made.txt)
+"""
+
+
+@pytest.mark.parametrize(("system", "tools"), [c for c in EVERY_VERSION if "meson" not in str(c)])
+def test_a_generated_file(tmp_path, system, tools):
+    project = Project(tmp_path, system, tools).app("").cmake(GENERATED)
+    for text in ("one", "two"):
+        project.write({"input.txt": text}).build()
+        assert project.contents() == {"made.txt": text.encode()}
+        assert project.steps() == set()
+
+
+BUNDLER = """\
+file(READ ${SOURCE}/input.txt text)
+string(MD5 hash "${text}")
+if(NOT EXISTS dist/${hash}.js)
+  execute_process(COMMAND ${CMAKE_COMMAND} -E sleep 0.2)
+  file(REMOVE_RECURSE dist)
+  file(WRITE dist/${hash}.js "${text}")
+endif()
+"""
+RUN_BUNDLER = (
+    "COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_SOURCE_DIR} -P ${CMAKE_SOURCE_DIR}/bundle.cmake"
+)
+RECIPES = {
+    "stamp": (
+        "${CMAKE_BINARY_DIR}/dist.stamp",
+        f"add_custom_command(OUTPUT dist.stamp {RUN_BUNDLER}\n"
+        "  COMMAND ${CMAKE_COMMAND} -E touch dist.stamp DEPENDS input.txt)",
+        set(),
+    ),
+    "target": ("bundle", f"add_custom_target(bundle {RUN_BUNDLER})", {"embed"}),
+}
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("system", SYSTEMS[:3])
+def test_a_bundlers_folder(tmp_path, system, recipe):
+    depends, rule, idle_steps = RECIPES[recipe]
+    project = Project(tmp_path, system).app("").write({"bundle.cmake": BUNDLER})
+    project.cmake(
+        "add_executable(app main.cpp)\n"
+        "embed_resources(app NAME assets BASE_DIR ${CMAKE_BINARY_DIR}/dist PATTERNS all:** "
+        f"DEPENDS {depends})\n{rule}"
+    )
+    seen = set()
+    for text in ("one", "two", "three"):
+        project.write({"input.txt": text}).build()
+        ((name, content),) = project.contents().items()
+        assert content == text.encode() and name not in seen
+        seen.add(name)
+        assert project.steps() == idle_steps
+
+
+def test_each_configuration_has_its_own_set(tmp_path):
+    project = Project(tmp_path, "multi").write({"Debug/f": "d", "Release/f": "r", "Debug/x": "x"})
+    project.app("BASE_DIR $<CONFIG> PATTERNS f $<$<CONFIG:Debug>:x;f>")
+    for project.config, files in ("Debug", {"f": b"d", "x": b"x"}), ("Release", {"f": b"r"}):
+        project.build()
+        assert project.contents() == files
+    project.config = "Debug"
+    assert project.steps() == set()
