@@ -451,6 +451,14 @@ TEST(serving_an_overlay, a_change_shows_at_once_and_spares_earlier_responses) {
   EXPECT_EQ(parts_of(parts), (string_pairs{{"bytes 0-0/5", "f"}, {"bytes 3-4/5", "st"}}));
 }
 
+TEST(serving_an_overlay, only_embedded_files_are_immutable) {
+  const embedfs::overlay files = embedfs::overlay::in_memory(embedded::site());
+  const file_server server{files, {{"assets"}}};
+  EXPECT_EQ(get(server, script).header("Cache-Control"), immutable);
+  files.write_file(script.substr(1), "edited").value();
+  EXPECT_EQ(get(server, script).header("Cache-Control"), "no-cache");
+}
+
 class serving_a_directory : public testing::Test {
  protected:
   void SetUp() override {

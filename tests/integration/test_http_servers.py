@@ -353,7 +353,7 @@ LAST_REQUESTS = {
     "not HTTP": (b"\x16\x03\x01\x02\x00\x01\x00", 400),
     "a huge header": (GET + b"Cookie: " + b"c" * 100000, 431),
     "many headers": (GET + b"A: b\r\n" * 5000 + b"\r\n", 431),
-    "a huge target": (b"GET /" + b"a" * 100000, 431),
+    "a huge target": (b"GET /" + b"a" * 100000, 414),
 }
 
 
@@ -418,13 +418,17 @@ def test_a_stalled_download_is_dropped(sanitized):
 def test_a_slow_steady_download_is_not_cut_off(sanitized):
     limits = dict.fromkeys(["stall_timeout", "idle_timeout", "header_timeout"], 1500)
     with start(sanitized, **limits) as server:
-        reply = server.connect(receive_buffer=16384).ask("/large.bin").begin()
+        reply = (
+            server.connect(receive_buffer=4096)
+            .ask("/large.bin", {"Range": "bytes=-500000"})
+            .begin()
+        )
         # For twice the timeout, and too slowly for the socket to count as writable in one.
         received = b""
         for _ in range(80):
-            received += reply.read(16384)
+            received += reply.read(1024)
             time.sleep(0.05)
-        assert received + reply.read() == LARGE
+        assert received + reply.read() == LARGE[-500000:]
 
 
 def test_resets_at_any_moment_leak_nothing(server):

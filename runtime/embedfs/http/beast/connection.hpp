@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <exception>
 #include <functional>
-#include <string>
 #include <string_view>
 #include <utility>
 
@@ -49,6 +48,7 @@ class connection {
     finished_ = std::move(finished);
     io_error failure;
     socket_.set_option(tcp::no_delay(true), failure);
+    limit_unsent_bytes();
     socket_.non_blocking(true, failure);
     deadline_ = after(limits_.idle_timeout);
     resume(failure, [this] { return read(); });
@@ -57,8 +57,8 @@ class connection {
   void check_deadline(clock::time_point now) {
     if (now < deadline_) return;
     if (!writing_) return close();
-    // The system calls a socket writable only when much of its buffer is free, which takes a slow
-    // client minutes. So try a write before deciding that it has stalled.
+    // The system calls a socket writable only when much of its buffer is free, which can take a
+    // slow client too long. So try a write before deciding that it has stalled.
     io_error ignored;
     socket_.cancel(ignored);
   }
@@ -77,6 +77,15 @@ class connection {
   }
 
  private:
+  // Left alone, the system queues megabytes for each download. They fall out of the CPU's caches,
+  // which nearly doubles the cost of sending them, and a stalled client holds them all.
+  void limit_unsent_bytes() {
+#ifdef TCP_NOTSENT_LOWAT
+    const int most = 128 * 1024;
+    ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most, sizeof most);
+#endif
+  }
+
   // Runs a step, which gives whether it left an operation pending.
   template <class Step>
   void resume(const io_error& failure, Step step) {
@@ -130,7 +139,7 @@ class connection {
     if (const request* asked = header.parsed()) {
       prepare(files_.respond(*asked), header);
     } else {
-      prepare_refusal(header.needs_more() || header.too_large() ? 431 : 400);
+      prepare_refusal(header.refusal());
     }
     input_.consume(header.used());
     seen_ = 0;
@@ -156,16 +165,25 @@ class connection {
   void begin_head(int status) {
     namespace beast_http = boost::beast::http;
     const auto code = static_cast<unsigned>(status);
-    head_.assign((short_text<16>() << "HTTP/1.1 " << code << " ").view());
-    head_.append(from_beast(beast_http::obsolete_reason(static_cast<beast_http::status>(code))));
+    head_.clear();
+    add_text("HTTP/1.1 ", (short_text<4>() << code << " ").view(),
+             from_beast(beast_http::obsolete_reason(static_cast<beast_http::status>(code))));
     add_line("Date", current_date());
   }
   void add_line(std::string_view name, std::string_view value) {
-    head_.append("\r\n").append(name).append(": ").append(value);
+    add_text("\r\n", name, ": ", value);
+  }
+  // One check for room, where a std::string would make a library call for each piece.
+  template <class... Pieces>
+  void add_text(const Pieces&... pieces) {
+    const std::size_t size = (std::string_view(pieces).size() + ...);
+    char* out = static_cast<char*>(head_.prepare(size).data());
+    ((out += std::string_view(pieces).copy(out, npos)), ...);
+    head_.commit(size);
   }
   void end_head() {
     if (!reusable_) add_line("Connection", "close");
-    head_.append("\r\n\r\n");
+    add_text("\r\n\r\n");
     sent_ = 0;
     writing_ = true;
     moved_ = true;
@@ -176,7 +194,7 @@ class connection {
     while (sent_ < head_.size() + body_.size()) {
       const std::size_t head_sent = (std::min)(sent_, head_.size());
       const std::string_view piece = body_.from(sent_ - head_sent);
-      const std::array<boost::asio::const_buffer, 2> buffers{boost::asio::buffer(head_) + head_sent,
+      const std::array<boost::asio::const_buffer, 2> buffers{head_.cdata() + head_sent,
                                                              {piece.data(), piece.size()}};
       io_error failure;
       const std::size_t count = socket_.write_some(buffers, failure);
@@ -233,7 +251,7 @@ class connection {
   boost::beast::flat_buffer input_;
   std::size_t seen_ = 0;  // how much of an unfinished header has been looked at
 
-  std::string head_;
+  boost::beast::flat_buffer head_;
   body body_;
   std::size_t sent_ = 0;  // of head_ and body_ together
   bool writing_ = false;

@@ -30,8 +30,10 @@ class header_parser final : public boost::beast::http::basic_parser<true> {
   [[nodiscard]] bool needs_more() const noexcept {
     return failure_ == boost::beast::http::error::need_more;
   }
-  [[nodiscard]] bool too_large() const noexcept {
-    return failure_ == boost::beast::http::error::header_limit;
+  // The status to send when parsed() is null and no more input is allowed.
+  [[nodiscard]] int refusal() const noexcept {
+    if (!needs_more() && failure_ != boost::beast::http::error::header_limit) return 400;
+    return request_ ? 431 : 414;
   }
   // Null unless the header is whole and sound. RFC 9112 wants exactly one Host from HTTP/1.1.
   [[nodiscard]] const request* parsed() const noexcept {

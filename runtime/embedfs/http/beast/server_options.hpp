@@ -15,7 +15,7 @@ struct server_options {
   unsigned threads = 1;
   // Further clients wait in the system's queue until there is room.
   std::size_t max_connections = 10000;
-  // Of the request line and headers together. More is answered with 431.
+  // Of the request line and headers together. More is answered with 414 or 431.
   std::uint32_t max_header_bytes = 16 * 1024;
   // For a request to begin.
   std::chrono::milliseconds idle_timeout = std::chrono::seconds(60);

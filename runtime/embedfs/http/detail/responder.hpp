@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <type_traits>
 #include <utility>
 
 #include "../../fs.hpp"
@@ -64,7 +65,7 @@ class responder {
     const auto found = files_.stat(wanted.path());
     if (!found) return lookup_failed(found.error());
     if (found->is_dir()) return send_directory(wanted);
-    if (!wanted.ends_in_slash()) return send_file(*found, config_.cache_control(wanted.path()));
+    if (!wanted.ends_in_slash()) return send_file(*found, cache_control_for(*found));
     if (wanted.last_segment() == ".") return not_found();
     redirect("../", wanted.last_segment(), "", wanted);
   }
@@ -74,7 +75,7 @@ class responder {
     const bool has_index = index && !index->is_dir();
     if (!has_index && !config_->listings) return missing();
     if (!wanted.ends_in_slash()) return redirect("", wanted.last_segment(), "/", wanted);
-    if (has_index) return send_file(*index, config_.cache_control(wanted.index_path()));
+    if (has_index) return send_file(*index, cache_control_for(*index));
 
     const auto entries = files_.read_dir(wanted.path());
     if (!entries) return lookup_failed(entries.error());
@@ -91,6 +92,14 @@ class responder {
     append_percent_escaped(location, name);
     location.append(after);
     if (!wanted.query().empty()) location.append("?").append(wanted.query());
+  }
+
+  // A file of an overlay's own may change under the same name, whatever the options say.
+  [[nodiscard]] std::string_view cache_control_for(const entry_type& file) const {
+    if constexpr (!std::is_same_v<entry_type, entry>) {
+      if (!file.is_embedded()) return "no-cache";
+    }
+    return config_.cache_control(file.path());
   }
 
   void send_file(const entry_type& file, std::string_view cache_control) {
