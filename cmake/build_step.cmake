@@ -7,8 +7,11 @@ function(_embedfs_add_build_step)
   set(request "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.embedfs/${stem}.request")
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   if(multi_config)
-    string(APPEND out "/$<CONFIG>")
     string(APPEND request ".$<CONFIG>")
+    # Xcode refuses sources that vary by configuration. It runs the step in every build.
+    if(NOT XCODE)
+      string(APPEND out "/$<CONFIG>")
+    endif()
   endif()
   set(base "${out}/${stem}")
 
@@ -97,8 +100,11 @@ function(_embedfs_attach_outputs)
   if(compress)
     _embedfs_link_codec(${target} ${compress} codec_include)
   endif()
-  # Link-time optimisation cannot see into .incbin, and only slows the other forms down.
-  _embedfs_no_lto_option(no_lto)
+  # Link-time optimisation cannot see into .incbin, and would read a literal twice.
+  set(no_lto "")
+  if(NOT backend STREQUAL "object")
+    _embedfs_no_lto_options(no_lto)
+  endif()
 
   # Source properties take no generator expressions.
   set(configurations "-")

@@ -7,6 +7,15 @@ function(_embedfs_make_public target folder headers)
   target_include_directories(${target} SYSTEM INTERFACE "$<BUILD_INTERFACE:${runtime}>")
   target_compile_features(${target} INTERFACE cxx_std_17)
   set_property(TARGET ${target} APPEND PROPERTY _EMBEDFS_PUBLIC_HEADERS ${headers})
+  if(MINGW OR CYGWIN)
+    # These linkers export everything only until they meet a dllexport, such as the accessor's.
+    set(wanted "$<BOOL:$<TARGET_PROPERTY:WINDOWS_EXPORT_ALL_SYMBOLS>>")
+    set_property(
+      TARGET ${target}
+      APPEND
+      PROPERTY LINK_OPTIONS "$<${wanted}:LINKER:--export-all-symbols>"
+    )
+  endif()
 endfunction()
 
 function(embedfs_install target)
@@ -35,11 +44,18 @@ function(embedfs_install target)
   install(FILES ${headers} DESTINATION "${include}/${target}" ${component})
 
   set(carrier ${target}-embedfs-headers)
-  add_library(${carrier} INTERFACE)
+  if(NOT TARGET ${carrier})
+    add_library(${carrier} INTERFACE)
+    # Only once installed, so that export(TARGETS) need not name it.
+    set_property(
+      TARGET ${target}
+      APPEND
+      PROPERTY INTERFACE_LINK_LIBRARIES "$<INSTALL_INTERFACE:${carrier}>"
+    )
+  endif()
   install(
     TARGETS ${carrier}
     EXPORT ${arg_EXPORT}
     INCLUDES DESTINATION "${include}" "${runtime_copy}"
   )
-  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${carrier})
 endfunction()

@@ -31,28 +31,32 @@ function(_embedfs_find_python)
     return()
   endif()
 
-  # FindPython3 is slow, and often picks an interpreter without Jinja2.
-  set(only "")
-  if(EMBEDFS_PYTHON)
-    set(_embedfs_python "${EMBEDFS_PYTHON}")
-    set(only --self)
-  else()
-    find_program(
-      _embedfs_python
-      NAMES python3 python py
-      NAMES_PER_DIR
-      NO_CACHE
-      NO_CMAKE_PATH
-      NO_CMAKE_FIND_ROOT_PATH
-    )
+  # FindPython3 is slow, and often picks an interpreter without Jinja2. Any Python 3 can run our
+  # own search, but the first on PATH may be Python 2, or a stub such as the Windows Store's.
+  set(candidates "${EMBEDFS_PYTHON}")
+  set(only --self)
+  if(NOT EMBEDFS_PYTHON)
+    set(only "")
+    cmake_path(CONVERT "$ENV{PATH}" TO_CMAKE_PATH_LIST path)
+    foreach(folder IN LISTS path)
+      list(APPEND candidates "${folder}/python3" "${folder}/python" "${folder}/py")
+    endforeach()
   endif()
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../generator/embedfs/find_python.py")
-  execute_process(
-    COMMAND "${_embedfs_python}" -B "${script}" ${only}
-    OUTPUT_VARIABLE found
-    ERROR_VARIABLE install_jinja
-    ENCODING UTF-8
-  )
+  set(found "")
+  foreach(candidate IN LISTS candidates)
+    execute_process(
+      COMMAND "${candidate}" -B "${script}" ${only}
+      RESULT_VARIABLE status
+      OUTPUT_VARIABLE answer
+      ERROR_VARIABLE install_jinja
+      ENCODING UTF-8
+    )
+    if(status EQUAL 0)
+      set(found "${answer}")
+      break()
+    endif()
+  endforeach()
   if(found STREQUAL "")
     message(
       FATAL_ERROR

@@ -15,6 +15,7 @@ function(_embedfs_toolchain_options target variable)
     string(APPEND options "=--compiler=other\n")
   endif()
   get_target_property(type ${target} TYPE)
+  string(APPEND options "=--target-type=${type}\n")
   if(NOT type STREQUAL "OBJECT_LIBRARY")
     # Says that one can be made. If it is, its real path follows.
     string(APPEND options "=--probe=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/probe.cpp\n")
@@ -30,13 +31,13 @@ function(_embedfs_add_probe target variable)
     return()
   endif()
   add_library(${probe} OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/probe.cpp")
-  set(all "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>")
-  set(machine "$<FILTER:${all},INCLUDE,^(-m|-fcf-protection|--target=|-E[BL]$)>")
-  _embedfs_no_lto_option(no_lto)
+  _embedfs_machine_flag_regex(regex)
+  set(machine "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,^(SHELL:)?${regex}>")
+  _embedfs_no_lto_options(no_lto)
   set_target_properties(
     ${probe}
     PROPERTIES
-      COMPILE_OPTIONS "$<FILTER:${machine},EXCLUDE,^-mllvm$>;${no_lto}"
+      COMPILE_OPTIONS "${machine};${no_lto}"
       COMPILE_FLAGS ""
       LINK_LIBRARIES ""
       INTERPROCEDURAL_OPTIMIZATION OFF
@@ -45,20 +46,42 @@ function(_embedfs_add_probe target variable)
       AUTOUIC OFF
       AUTORCC OFF
       CXX_CLANG_TIDY ""
+      CXX_CPPCHECK ""
+      CXX_CPPLINT ""
+      CXX_INCLUDE_WHAT_YOU_USE ""
       CXX_SCAN_FOR_MODULES OFF
       EXPORT_COMPILE_COMMANDS OFF
       FOLDER embedfs
   )
-  get_target_property(flags ${target} COMPILE_FLAGS)
-  if(flags)
-    string(REGEX MATCHALL "(^| )-m(32|64|x32|abi=[^ ]+)" flags "${flags}")
-    list(JOIN flags " " flags)
-    set_property(TARGET ${probe} PROPERTY COMPILE_FLAGS "${flags}")
-  endif()
+  # No generator expression can filter COMPILE_FLAGS, and it may be set after this call.
+  set(call "_embedfs_copy_machine_flags ${target} ${probe}")
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY \"\${CMAKE_SOURCE_DIR}\" CALL ${call})")
 endfunction()
 
-function(_embedfs_no_lto_option variable)
-  set(${variable} "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang,IntelLLVM>:-fno-lto>" PARENT_SCOPE)
+function(_embedfs_copy_machine_flags target probe)
+  _embedfs_machine_flag_regex(regex)
+  get_target_property(flags ${target} COMPILE_FLAGS)
+  string(REGEX MATCHALL " ${regex}[^ ]*" flags " ${flags}")
+  list(JOIN flags "" flags)
+  set_property(TARGET ${probe} PROPERTY COMPILE_FLAGS "${flags}")
+endfunction()
+
+# The flags that can change an object's header. Not every -m: some belong to an -Xclang or -mllvm.
+function(_embedfs_machine_flag_regex variable)
+  set(choices "(abi|arch|cpu|mcu|fpu|float-abi|nan|branch-protection)=")
+  set(switches "x?32|64|thumb|arm|ips[0-9]|(soft|hard)-float|(big|little)-endian")
+  set(${variable} "(-m(${choices}|${switches})|--target=|-E[BL])" PARENT_SCOPE)
+endfunction()
+
+function(_embedfs_no_lto_options variable)
+  set(options "")
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang|LLVM")
+    # Clang refuses the last two features without LTO.
+    set(options -fno-lto -fno-whole-program-vtables -fno-sanitize=cfi)
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set(options -fno-lto)
+  endif()
+  set(${variable} "${options}" PARENT_SCOPE)
 endfunction()
 
 # Gives the folder of the codec's header.

@@ -1,17 +1,27 @@
-# Offers embed_resources, embed_directives, embed_command, embed_explain and dependency('embedfs').
+# Offers the embed_* variables and dependency('embedfs').
 # docs/meson.md is the reference. The generator reads the keywords; this file only wires it in.
 
 root = meson.project_source_root()
 cpp = meson.get_compiler('cpp')
 
+if meson.backend().startswith('vs') or meson.backend() == 'xcode'
+  error('embedfs needs --backend=ninja: the others read no depfile, and would miss edits')
+endif
+
 # Python and Jinja2
 
-python = find_program('python3', 'python', required: false, native: true)
+# Any Python 3 can run our own search, but a name may lead to Python 2 or to a stub.
 found = ['']
-if python.found()
-  search = run_command(python, '-B', root / 'generator/embedfs/find_python.py', check: false)
-  found = search.stdout().split('\n')
-endif
+foreach name : ['python3', 'python', 'py']
+  python = find_program(name, required: false, native: true)
+  if python.found()
+    search = run_command(python, '-B', root / 'generator/embedfs/find_python.py', check: false)
+    if search.returncode() == 0
+      found = search.stdout().split('\n')
+      break
+    endif
+  endif
+endforeach
 if found[0] == ''
   error('embedfs needs Python 3.9 or later: sudo apt install python3 python3-jinja2')
 endif
@@ -33,8 +43,11 @@ endif
 
 # The probe: an empty object, which tells the generator the machine and the ABI
 
+# GCC's LTO objects have a true header, but Clang's are bitcode.
+is_clang = cpp.get_id() in ['clang', 'clang-cl', 'emscripten', 'intel-llvm']
+clang_no_lto = ['-fno-lto', '-fno-whole-program-vtables', '-fno-sanitize=cfi']
 probe_library = static_library('embedfs-probe', '../cmake/probe.cpp',
-  cpp_args: cpp.get_id() in ['gcc', 'clang', 'clang-cl'] ? ['-fno-lto'] : [],
+  cpp_args: is_clang ? clang_no_lto : [],
   override_options: ['b_lto=false', 'b_coverage=false', 'unity=off'],
   build_by_default: false,
 )
@@ -42,7 +55,7 @@ probe_library = static_library('embedfs-probe', '../cmake/probe.cpp',
 probe = custom_target('embedfs-probe.o',
   input: probe_library.extract_all_objects(recursive: false),
   output: 'embedfs-probe.o',
-  command: [python, '-c', 'import shutil, sys; shutil.copy(*sys.argv[1:])', '@INPUT@', '@OUTPUT@'],
+  command: [python, '-S', '-c', 'import shutil, sys; shutil.copy(*sys.argv[1:])', '@INPUT@', '@OUTPUT@'],
 )
 
 # The generator
@@ -51,10 +64,9 @@ launch = [
   '-I', '-S', '-X', 'utf8', root / 'generator/launch',
   '--cache-dir=' + meson.current_build_dir() / 'cache',
 ]
-has_incbin = cpp.get_id() in ['gcc', 'clang', 'clang-cl', 'emscripten', 'intel-llvm']
 toolchain = [
   '--backend=' + get_option('embed_backend'),
-  '--compiler=' + (has_incbin ? 'gnu' : 'other'),
+  '--compiler=' + (is_clang or cpp.get_id() == 'gcc' ? 'gnu' : 'other'),
   '--source-root=' + meson.global_source_root(),
   '--build-root=' + meson.global_build_root(),
 ]
@@ -93,13 +105,21 @@ embed_explain = [python] + launch + ['explain'] + toolchain + ['--probe', probe,
 
 # The runtime
 
+embed_runtime_dir = root / 'runtime/embedfs'
+
 # Meson cannot see COMPRESS in a .embed file, so it links each codec that is there. The linker's
 # --as-needed, which Meson passes by default, drops the unused ones.
 codecs = []
-foreach library, header : {'z': 'zlib.h', 'zstd': 'zstd.h'}
-  codec = dependency(library == 'z' ? 'zlib' : 'libzstd',
-    method: 'pkg-config', required: false, allow_fallback: false)
-  codecs += codec.found() ? codec : cpp.find_library(library, has_headers: header, required: false)
+foreach library, package : get_option('embed_codecs') ? {'z': 'zlib', 'zstd': 'libzstd'} : {}
+  codec = dependency(package, method: 'pkg-config', required: false, allow_fallback: false)
+  if not codec.found()
+    header = library == 'z' ? 'zlib.h' : 'zstd.h'
+    codec = cpp.find_library(library, has_headers: header, required: false)
+  elif codec.get_variable(pkgconfig: 'prefix', default_value: '') == '/usr'
+    # Meson would give the shared library's full path, which breaks a link with -static.
+    codec = declare_dependency(link_args: '-l' + library)
+  endif
+  codecs += codec
 endforeach
 
 embedfs_dep = declare_dependency(

@@ -12,8 +12,10 @@ function(_embedfs_add_install_rules)
     PATTERN packaging EXCLUDE
     PATTERN __pycache__ EXCLUDE
   )
-  install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/embedfs)
-  install(DIRECTORY docs DESTINATION share/doc/embedfs)
+  install(FILES LICENSE DESTINATION share/doc/embedfs)
+  # A vendored copy is often stripped of these.
+  install(FILES README.md CHANGELOG.md DESTINATION share/doc/embedfs OPTIONAL)
+  install(DIRECTORY docs DESTINATION share/doc/embedfs OPTIONAL)
 
   file(READ generator/launch launch)
   string(REPLACE [[HOME = "."]] [[HOME = "../share/embedfs/generator"]] launch "${launch}")

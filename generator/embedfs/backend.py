@@ -29,7 +29,7 @@ def choose(job: Job) -> tuple[str, str]:
     obstacles = {}
     if object_format not in ("elf", "coff"):
         obstacles["object"] = "the target uses neither ELF nor COFF"
-    elif options.probe is None:
+    elif not options.probe:
         obstacles["object"] = (
             "an OBJECT library cannot hold a prebuilt object"
             if options.caller == "cmake"

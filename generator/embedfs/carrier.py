@@ -21,6 +21,11 @@ def symbol(job: Job, block_number: int) -> str:
     return f"{job.identity}_image{block_number}"
 
 
+def alignment(job: Job) -> int:
+    """Compilers assume this much of any large array, whatever ALIGN says."""
+    return max(job.request.alignment, 16)
+
+
 def write(
     job: Job,
     path: str,
@@ -56,6 +61,6 @@ def write(
                 old.close()
         if writer:
             named = {symbol(job, number): block for number, block in enumerate(blocks)}
-            writer.finish(out, named, job.request.alignment)
+            writer.finish(out, named, alignment(job))
     memory.signatures, memory.digests, memory.blobs = signatures, store.digests, store.blobs
     memory.blocks, memory.carrier = blocks, signature(path)

@@ -55,6 +55,7 @@ def write(job: Job, target: str, inputs: list[str], outputs: list[str], newest: 
     text = _own_path(target).replace(" ", "\\ ") + ": " + " \\\n ".join(paths) + "\n"
     if options.tool == "make":
         text += ":\n".join(paths) + ":\n"  # so that a deleted input is no error
+        text += " ".join(paths[: len(own)]) + ": ;\n"  # or Make would compile our .cpp over our .o
     staged = Staged(options.depfile or job.output(".embed.d"), job.state("depfile.new"))
     with staged as out:
         out.write(os.fsencode(text))

@@ -39,10 +39,12 @@ def _describe_others() -> "list[list[str]]":
             if program is None or program in tried:
                 continue
             tried.add(program)
-            done = subprocess.run(  # noqa: UP022
-                [program, "-B", __file__, "--self"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-            )
-            found.append(os.fsdecode(done.stdout).splitlines() if done.returncode == 0 else [])
+            command = [program, "-B", __file__, "--self"]
+            try:
+                answer = subprocess.check_output(command, stderr=subprocess.DEVNULL)
+            except (OSError, subprocess.CalledProcessError):
+                continue
+            found.append(os.fsdecode(answer).splitlines())
             if len(found[-1]) > 1:
                 return found
     return found
@@ -58,7 +60,8 @@ def find() -> "tuple[str, list[str]]":
 
 
 if __name__ == "__main__":
-    del sys.path[0]  # our modules must not stand in for the standard library's
+    if not getattr(sys.flags, "safe_path", False):
+        del sys.path[0]  # our modules must not stand in for the standard library's
     python, jinja_folders = find()
     lines = [python, *jinja_folders] if python else []
     sys.stdout.buffer.write(os.fsencode("\n".join(lines).replace(os.sep, "/")))

@@ -16,16 +16,16 @@ def as_strings(path: str, start: int, size: int) -> Iterator[bytes]:
     return _spell(path, start, size, b"\\000", b'"', b'"\n')
 
 
-def as_numbers(path: str, start: int, size: int) -> Iterator[bytes]:
-    """For MSVC, which limits a string to 65,535 bytes."""
-    return _spell(path, start, size, b"'\\000',", b"", b"\n")
+def as_numbers(path: str, start: int, size: int, unsigned: bool) -> Iterator[bytes]:
+    """For MSVC, which limits a string to 65,535 bytes. Braces allow no change of sign."""
+    return _spell(path, start, size, b"0000," if unsigned else b"'\\000',", b"", b"\n")
 
 
 def _spell(
     path: str, start: int, size: int, cell: bytes, opening: bytes, closing: bytes
 ) -> Iterator[bytes]:
     # Every byte takes the same room, so whole columns of digits can be filled in at once.
-    width, first_digit = len(cell), cell.index(b"0")
+    width, first_digit = len(cell), cell.rindex(b"000")
     step = _LINE * width
     with open(path, "rb") as file:
         file.seek(start)

@@ -30,6 +30,7 @@ class Options:
     caller = "make"  # or cmake, meson (a generator) or meson-command (a custom_target)
     origin: str | None = None  # the file that holds the call
     project = ""
+    target_type = ""  # in CMake's words
     call_number = ""  # among the target's calls
     private_dir: str | None = None  # Meson's for the target; outputs may lie below it
     source_root: str | None = None

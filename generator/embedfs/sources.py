@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from . import image
-from .carrier import symbol
+from .carrier import alignment, symbol
 from .render import Renderer
 
 TYPE_CHECKING = False
@@ -39,20 +39,19 @@ def write(job: Job, backend: str, carrier: str, memory: Memory) -> list[str]:
         slots[f"size{number}"] = str(block.size)
         slots[f"start{number}"] = str(block.start)
         slots[f"checksum{number}"] = block.checksum
-        slots[f"bytes{number}"] = _literal_slot(job, carrier, block)
-        # Declaring no more of the array than is used spares most edits a compile.
-        used = image.HEADER_SIZE * len(block.trees)
+        unsigned = block.writable and bool(request.sources)
+        slots[f"bytes{number}"] = _literal_slot(job, carrier, block, unsigned)
         for volume, (header, start, size) in block.trees.items():
             is_view = volumes[volume].must_be_plain
             slots[f"address{volume}"] = f"{symbol(job, number)} + {start if is_view else header}"
             slots[f"length{volume}"] = str(size)
-            used = max(used, start + size + 1) if is_view else used
-        slots[f"used{number}"] = str(used)
     definitions = {
         **shared,
         "backend": backend,
         "carrier": carrier,
-        "alignment": request.alignment,
+        "alignment": alignment(job),
+        # From an archive, it would add to the exports of whatever links that archive.
+        "dllexport": shared["public"] and not _is_static_library(job),
         "short_literals": job.options.compiler != "gnu",
         "blocks": [(symbol(job, number), block.writable) for number, block in enumerate(blocks)],
     }
@@ -85,21 +84,34 @@ def _public_folder(job: Job) -> str | None:
         return None
     if options.caller == "cmake":
         return f"{job.output_dir}/public/{options.target}"
-    if options.caller == "meson":
-        # Meson names a target's private directory after its file: libfoo.so.1.p, foo.dll.p.
-        file_name = os.path.basename(job.include_dir)
-        for extension in (".so.", ".a.", ".dll.", ".dylib.", ".lib."):
-            if extension in file_name:
-                return f"{job.include_dir}/{file_name.partition(extension)[0].removeprefix('lib')}"
-    return None
+    name, _ = _meson_library(job)
+    return f"{job.include_dir}/{name}" if name else None
 
 
-def _literal_slot(job: Job, carrier: str, block: image.Block) -> Slot:
+def _is_static_library(job: Job) -> bool:
+    return job.options.target_type == "STATIC_LIBRARY" or _meson_library(job)[1] in ("a", "lib")
+
+
+def _meson_library(job: Job) -> tuple[str, str]:
+    """The target's name and extension, from its private directory: libfoo.so.1.p, foo.dll.p."""
+    parts = os.path.basename(job.include_dir).split(".") if job.options.caller == "meson" else []
+    for at in reversed(range(1, len(parts))):
+        if parts[at] in ("so", "a", "dll", "dylib", "lib"):
+            name = ".".join(parts[:at]).removeprefix("lib")
+            # A soversion comes before these two extensions: foo-1.dll, libfoo.1.dylib.
+            bare, _, version = name.rpartition("-" if parts[at] == "dll" else ".")
+            versioned = parts[at] in ("dll", "dylib") and bare and version.isdigit()
+            return bare if versioned else name, parts[at]
+    return "", ""
+
+
+def _literal_slot(job: Job, carrier: str, block: image.Block, unsigned: bool) -> Slot:
     def lines() -> Iterator[bytes]:
         from .literal import as_numbers, as_strings
 
-        spell = as_numbers if job.options.compiler != "gnu" else as_strings
-        return spell(carrier, block.start, block.size)
+        if job.options.compiler == "gnu":
+            return as_strings(carrier, block.start, block.size)
+        return as_numbers(carrier, block.start, block.size, unsigned)
 
     return block.checksum, lines
 

@@ -3,7 +3,13 @@ written after it, and then adds its tables."""
 
 from __future__ import annotations
 
-_COFF_MACHINES = {0x14C: "x86", 0x8664: "x86-64", 0x1C4: "ARMv7", 0xAA64: "ARM64"}
+_COFF_MACHINES = {
+    0x14C: "x86",
+    0x8664: "x86-64",
+    0x1C4: "ARMv7",
+    0xAA64: "ARM64",
+    0xA641: "ARM64EC",
+}
 _MACH_O_MAGICS = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 

@@ -17,6 +17,10 @@ _WRITE, _ALLOC = 1, 2
 _GLOBAL_OBJECT = 0x11
 _HIDDEN = 2
 _RELOCATABLE = 1
+_GNU_PROPERTIES = 5
+# By machine, the property that linkers AND over all objects, and its bits: IBT and SHSTK on x86;
+# BTI, PAC and GCS on AArch64.
+_PROTECTIONS = {3: (0xC0000002, 3), 62: (0xC0000002, 3), 183: (0xC0000000, 7)}
 
 
 class ElfWriter:
@@ -33,9 +37,9 @@ class ElfWriter:
             self._properties = self._read_properties(probe, fields[6], fields[12], fields[13])
         except (struct.error, IndexError):
             raise Fault("the probe is not a whole ELF object") from None
+        self._properties += self._protection_note()
 
     def _read_properties(self, probe: bytes, table: int, count: int, names: int) -> bytes:
-        """One object without the CET or BTI note turns that protection off for the program."""
         sections = [
             self._section.unpack_from(probe, table + number * self._section.size)
             for number in range(count)
@@ -45,6 +49,19 @@ class ElfWriter:
             for section in sections
             if probe.startswith(b".note.gnu.property\0", sections[names][4] + section[0])
         )
+
+    def _protection_note(self) -> bytes:
+        """One object without this note turns CET or BTI off for the whole program.
+
+        Data can break neither, so it is claimed even if the target's flags missed the probe.
+        """
+        if self._machine not in _PROTECTIONS:
+            return b""
+        kind, bits = _PROTECTIONS[self._machine]
+        if struct.pack(self._order + "II", kind, 4) in self._properties:
+            return b""
+        body = struct.pack(self._order + "III", kind, 4, bits) + bytes(4 * self._wide)
+        return struct.pack(self._order + "III4s", 4, len(body), _GNU_PROPERTIES, b"GNU") + body
 
     def header_size(self, blocks: int) -> int:
         return self._header.size
