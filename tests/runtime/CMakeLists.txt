@@ -3,6 +3,7 @@ include(trees.cmake)
 embedfs_conformance_tree(fs corpus)
 set(names "${CMAKE_CURRENT_BINARY_DIR}/names")
 set(texts "${CMAKE_CURRENT_BINARY_DIR}/texts")
+file(REMOVE_RECURSE "${names}" "${texts}")
 write_names("${names}")
 write_texts("${texts}")
 
