@@ -3,9 +3,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(embedfs_bench CXX)
 
-if(NOT COMMAND embed_resources)
-  add_subdirectory(.. embedfs)
-endif()
+include(programs/use_embedfs.cmake)
 
 set(TREE ${CMAKE_CURRENT_BINARY_DIR}/tree)
 file(CONFIGURE OUTPUT ${TREE}/assets/folder0/file0.txt CONTENT "A file to embed.")
@@ -16,6 +14,7 @@ endforeach()
 add_subdirectory(programs/app)
 add_subdirectory(programs/calls)
 add_subdirectory(programs/extras)
+add_subdirectory(programs/http)
 
 find_package(Qt6 REQUIRED COMPONENTS Core)
 file(GLOB compiled_only programs/compiling/*.cpp)

@@ -3,9 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(calls CXX)
 set(CMAKE_CXX_STANDARD 20)
 
-if(NOT COMMAND embed_resources)
-  add_subdirectory(../../.. embedfs)
-endif()
+include(../use_embedfs.cmake)
 find_package(benchmark REQUIRED)
 
 add_executable(calls calls.cpp)

@@ -3,9 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(extras CXX)
 set(CMAKE_CXX_STANDARD 17)
 
-if(NOT COMMAND embed_resources)
-  add_subdirectory(../../.. embedfs)
-endif()
+include(../use_embedfs.cmake)
 find_package(Qt6 REQUIRED COMPONENTS Core)
 
 add_executable(reads reads.cpp)
