@@ -44,10 +44,11 @@ class fs {
   // The file's bytes in place: aligned, followed by a NUL, and valid until the program ends.
   result<std::string_view> read_file(std::string_view path) const noexcept {
     const std::uint32_t index = find(path);
-    if (index == detail::no_entry) return detail::not_found("read", path, root_ != 0);
-    const std::string_view plain = image_.plain(index);
-    if (plain.data() != nullptr) return plain;
-    return at(index).read();
+    if (index != detail::no_entry) {
+      const std::string_view plain = image_.plain(index);
+      if (plain.data() != nullptr) return plain;
+    }
+    return read_other(*this, index, path);
   }
 
   result<entry> stat(std::string_view path) const noexcept { return look_up("open", path); }
@@ -107,6 +108,12 @@ class fs {
   [[nodiscard]] entry at(std::uint32_t index) const noexcept {
     const std::size_t hidden = root_ == 0 ? 0 : image_.path(root_).size() + 1;
     return {image_, expander_, index, static_cast<std::uint32_t>(hidden)};
+  }
+  // Out of line and by value, so that the common case inlines and stays in registers.
+  EMBEDFS_NOINLINE static result<std::string_view> read_other(fs self, std::uint32_t index,
+                                                              std::string_view path) noexcept {
+    if (index == detail::no_entry) return detail::not_found("read", path, self.root_ != 0);
+    return self.at(index).read();
   }
   result<entry> look_up(const char* operation, std::string_view path) const noexcept {
     const std::uint32_t index = find(path);

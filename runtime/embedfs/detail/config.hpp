@@ -7,9 +7,11 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 #define EMBEDFS_COLD [[gnu::cold, gnu::noinline]]
+#define EMBEDFS_NOINLINE [[gnu::noinline]]
 #define EMBEDFS_CONSTANT_CALL [[gnu::const]]
 #else
 #define EMBEDFS_COLD
+#define EMBEDFS_NOINLINE
 #define EMBEDFS_CONSTANT_CALL
 #endif
 

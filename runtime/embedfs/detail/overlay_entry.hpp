@@ -51,7 +51,8 @@ class overlay_contents {
   overlay_contents(std::string_view view, const entry& embedded) noexcept
       : view_(view), embedded_(embedded) {}
 
-  std::string_view view_{"", 0};  // a NUL follows even this
+  // NOLINTNEXTLINE(readability-redundant-string-init): unlike a null view, a NUL follows it
+  std::string_view view_ = "";
   blob_ptr owner_;
   std::optional<entry> embedded_;
 };
