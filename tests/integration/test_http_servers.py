@@ -47,19 +47,19 @@ def build_with_cmake(folder, *options, flags="", tools=None):
     project.configure(
         f"-DTREE={write_site(folder / 'tree')}",
         f"-DCMAKE_CXX_FLAGS={WARNINGS} {flags}",
-        "-DCMAKE_NO_SYSTEM_FROM_IMPORTED=" + ("OFF" if options else "ON"),
+        "-DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON",  # so that our headers show their warnings
         *options,
     )
     project.build()
     return project.build_dir / "servers"
 
 
-def build_with_meson(folder, *options, adapters=("beast", "httplib"), tools=None):
+def build_with_meson(folder, *options, tools=None):
     project = Project(folder, "meson", tools)
     shutil.copytree(SOURCES, write_site(project.source), dirs_exist_ok=True)
     project.write({"site.embed": "BASE_DIR site\nPATTERNS *\n"})
     project.meson(
-        f"foreach adapter : {list(adapters)}\n"
+        "foreach adapter : ['beast', 'httplib']\n"
         "  executable(adapter + '_server', adapter + '_server.cpp',\n"
         "    embed_resources.process('site.embed'),\n"
         "    dependencies: dependency('embedfs-' + adapter))\n"
@@ -557,7 +557,8 @@ def test_newest_boost_and_httplib(build, tmp_path):
     """Both from conda-forge."""
     prefixes = [str(TOOLS / "httplib"), str(TOOLS / "boost")]
     if build is build_with_cmake:
-        built = build(tmp_path, "-DCMAKE_PREFIX_PATH=" + ";".join(prefixes))
+        quiet = "-DCMAKE_NO_SYSTEM_FROM_IMPORTED=OFF"  # their warnings are not ours
+        built = build(tmp_path, "-DCMAKE_PREFIX_PATH=" + ";".join(prefixes), quiet)
         check_precompressed(built, "httplib")
     else:
         built = build(tmp_path, "-Dcmake_prefix_path=" + ",".join(prefixes))

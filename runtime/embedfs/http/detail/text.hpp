@@ -76,7 +76,7 @@ class short_text {
     return *this;
   }
   short_text& operator<<(std::uint64_t number) noexcept {
-    char digits[20];
+    char digits[20]{};
     const char* end = std::to_chars(digits, digits + sizeof digits, number).ptr;
     return *this << std::string_view(digits, static_cast<std::size_t>(end - digits));
   }
