@@ -107,7 +107,10 @@ function(_embedfs_link_codec target codec variable)
       " sudo apt install ${package}"
     )
   endif()
-  set(${variable} "${${prefix}_INCLUDE_DIR}" PARENT_SCOPE)
+  # Naming one of the compiler's own folders again would upset #include_next.
+  if(NOT ${prefix}_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+    set(${variable} "${${prefix}_INCLUDE_DIR}" PARENT_SCOPE)
+  endif()
 
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "$<BUILD_INTERFACE:${library}>")
   get_target_property(type ${target} TYPE)
