@@ -65,9 +65,9 @@ def locate(path: str, target: str | None, words: list[str], number: int | None) 
 
     word = None if number is None else words[number]
 
-    def fit(call: _Call) -> tuple[bool, int]:
+    def fit(call: _Call) -> tuple[bool, tuple[bool, int]]:
         written = {value for value, _ in call.arguments}
-        likeness = len(written & given) + (word in written)
+        likeness = word in written, len(written & given)
         if is_meson:
             return call.name == "custom_target", likeness
         foreign = [value for value in written - given if "$" not in value and ";" not in value]
