@@ -34,13 +34,8 @@ def write(
     signatures: dict[str, Signature],
     memory: Memory,
 ) -> None:
-    """Brings `path` and `memory` up to date with the files, whose `signatures` were just taken."""
-    old_signatures, old_digests = memory.signatures, memory.digests
-    known = {
-        source: old_digests[source]
-        for source, seen in signatures.items()
-        if old_signatures.get(source) == seen
-    }
+    """Brings `path` and `memory` up to date. `memory` has no digest for a file that changed."""
+    known = {path: digest for path, digest in memory.digests.items() if path in signatures}
     # Each writable variable has an image to itself, and the rest share one.
     shared = [volume for volume in plan.volumes if volume.declaration["type"] != "bytes"]
     images = [([volume], True) for volume in plan.volumes if volume not in shared]

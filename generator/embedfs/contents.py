@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     # it is only compressed, and then those forms.
     Blob = tuple[int, int, int, int, tuple[int, ...]]
 
-CHUNK = 1 << 20
+CHUNK = 1 << 19
+_STREAMED_FROM = 2 << 20
 
 
 class Vanished(Exception):
@@ -139,7 +140,7 @@ class Store:
         return digest
 
     def _add_plain(self, path: str) -> bytes:
-        if self._signatures[path][0] < 4 * CHUNK:
+        if self._signatures[path][0] < _STREAMED_FROM:
             data = read_file(path)
             digest = sha256(data).digest()
             if digest in self._in_image:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from hashlib import sha256
+from stat import S_ISDIR
 
 from .faults import Fault
 from .outputs import Staged, remove
@@ -11,6 +12,7 @@ from .outputs import Staged, remove
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .job import Job
+    from .watch import Signature
 
 # Ninja's parser takes quadratic time, and past this many paths it costs more than a run that finds
 # nothing to do.
@@ -20,16 +22,31 @@ MOST_PATHS = 12_000
 _PLAIN = bytes(range(0x80, 0x100)) + (
     b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_./+,@- "
 )
+_MOST_SLASHES = 50  # Ninja up to 1.11 stops for good at a path with more than 60 elements
+
+
+def _awkward(paths: list[str]) -> list[str]:
+    """Those that a depfile cannot name."""
+    if os.name == "nt":
+        return [path for path in paths if not _is_plain(os.path.splitdrive(path)[1])]
+    # Nearly always there are none, and that can be seen without a loop.
+    text = os.fsencode("\0".join(paths) + "\0")
+    slashes = text.translate(None, _PLAIN.replace(b"/", b""))
+    if slashes.strip(b"/\0") or b"/" * _MOST_SLASHES in slashes or b" \0" in text:
+        return [path for path in paths if not _is_plain(path)]
+    return []
 
 
 def _is_plain(path: str) -> bool:
-    if os.name == "nt":
-        path = os.path.splitdrive(path)[1]
-    return not os.fsencode(path).translate(None, _PLAIN) and not path.endswith(" ")
+    return not (
+        os.fsencode(path).translate(None, _PLAIN)
+        or path.endswith(" ")
+        or path.count("/") >= _MOST_SLASHES
+    )
 
 
-def write(job: Job, target: str, inputs: list[str], outputs: list[str], newest: int | None) -> None:
-    """`newest` is the latest mtime among the inputs, or None to have every build run us again."""
+def write(job: Job, target: str, inputs: dict[str, Signature] | None, outputs: list[str]) -> None:
+    """With None for `inputs`, every build runs us again."""
     options = job.options
     if options.caller == "meson":
         _claim(f"{options.depfile}.owner", target)
@@ -37,10 +54,11 @@ def write(job: Job, target: str, inputs: list[str], outputs: list[str], newest: 
     # newly found one. This file is always known and has the newest input's date. While it is
     # missing, every build runs us.
     marker = job.state("newest")
-    aliased = _with_aliases(job, inputs) if newest and len(inputs) <= MOST_PATHS else None
-    if newest is None or aliased is None:
+    aliased = _with_aliases(job, inputs) if inputs else None
+    if inputs is None or aliased is None:
         remove(marker)
     else:
+        newest = max(seen[1] for seen in inputs.values()) or 1  # to Ninja, 0 means missing
         os.close(os.open(marker, os.O_WRONLY | os.O_CREAT, 0o666))
         os.utime(marker, ns=(newest, newest))
 
@@ -83,15 +101,18 @@ def _own_path(path: str) -> str:
     return os.path.relpath(path).replace(os.sep, "/")
 
 
-def _with_aliases(job: Job, paths: list[str]) -> list[str] | None:
+def _with_aliases(job: Job, inputs: dict[str, Signature]) -> list[str] | None:
     """Names each awkward path through a symbolic link. Gives None where none can be made."""
-    folder = job.state("links")
-    if (
-        os.name == "posix"
-        and _is_plain("/".join(paths) + "/")
-        and " \0" not in "\0".join(paths + [""])
-    ):
+    paths = list(inputs)
+    awkward = set(_awkward(paths))
+    # To the build tool, a directory in the build tree can be the target of the same name.
+    built = set()
+    if job.build_root:
+        inside = job.build_root + "/"
+        built = {path for path in paths if path.startswith(inside) and S_ISDIR(inputs[path][4])}
+    if not awkward and not built:
         return paths
+    folder = job.state("links")
     relative_folder = _own_path(folder)
     links: dict[str, str] = {}
 
@@ -103,10 +124,10 @@ def _with_aliases(job: Job, paths: list[str]) -> list[str] | None:
     aliased = []
     for path in paths:
         directory, _, name = path.rpartition("/")
-        if _is_plain(path):
-            aliased.append(path)
+        if path in awkward and _is_plain(name):
+            aliased.append(f"{alias(directory)}/{name}")
         else:
-            aliased.append(f"{alias(directory)}/{name}" if _is_plain(name) else alias(path))
+            aliased.append(alias(path) if path in awkward or path in built else path)
     try:
         os.makedirs(folder, exist_ok=True)
         present = set(os.listdir(folder))
@@ -118,4 +139,4 @@ def _with_aliases(job: Job, paths: list[str]) -> list[str] | None:
     except OSError:
         return None
     # On Windows, build tools read a link's own date.
-    return aliased if not links or os.name == "posix" else None
+    return aliased if os.name == "posix" else None

@@ -107,7 +107,10 @@ def _patterns(text: str, directive: Directive, line: str, column: int) -> list[P
     place = f"{line}:{column}"
     rest = directive.text.removeprefix(MARK)
     if rest == directive.text or rest[:1].strip():
-        raise _misplaced(place, f"a directive starts with exactly {MARK} and a space")
+        note = f"a directive starts with exactly {MARK} and a space"
+        if directive.text.startswith(f"// {MARK[2:]}"):
+            note += "; clang-format needs CommentPragmas: '^embedfs:' to leave it alone"
+        raise _misplaced(place, note)
     if text[directive.offset - column + 1 : directive.offset].strip():
         raise _misplaced(place, "a directive stands on a line of its own, above its variable")
     words = split_line(rest, line, column + len(MARK))

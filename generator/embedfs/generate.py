@@ -43,7 +43,8 @@ def generate(job: Job) -> None:
         with Staged(job.state("stamp"), job.state("stamp.new")):
             pass
         os.utime(job.state("stamp"))
-        files = run.memory.signatures
+        # If every build runs us, the next one sees an edit to a file that this one did not read.
+        files = run.fresh if run.must_always_run(current) else run.memory.signatures
         changed = [path for path, seen in files.items() if signature(path) != seen]
         moved = [path for path in current.changed_paths() if not run.is_restless(path)]
         if not changed and (not moved or attempt == _ATTEMPTS):
@@ -72,6 +73,7 @@ class _Run:
         self.memory = memory = load(job.state("memory"), self.generator_key)
         self.unsaved = False
         self.outputs: list[str] = []
+        self.fresh: dict[str, Signature] = {}  # the files that changed since the last run
         if job.embed_file:
             real = os.path.realpath(job.embed_file).replace(os.sep, "/")
             self.own_inputs[real] = signature(real)
@@ -96,7 +98,11 @@ class _Run:
         if replan or signatures != memory.signatures or signature(self.carrier) != memory.carrier:
             sizes = {path: seen[0] for path, seen in signatures.items()}
             plan.check_size(sizes, job.request.alignment)
-            settle(signatures.values())
+            old = memory.signatures
+            self.fresh = {path: seen for path, seen in signatures.items() if old.get(path) != seen}
+            settle(self.fresh.values())
+            for path in self.fresh:
+                memory.digests.pop(path, None)
             carrier.write(job, self.carrier, self.writer, current, signatures, memory)
             self.unsaved = True
 
@@ -113,18 +119,25 @@ class _Run:
         """These change during every build, so they are checked by running every time."""
         return directory in (self.job.output_dir, self.job.build_root)
 
+    def must_always_run(self, current: Plan) -> bool:
+        options = self.job.options
+        return (
+            options.tool == "none"
+            or "1" in options.always
+            or len(current.watched) + len(self.memory.signatures) > depfile.MOST_PATHS
+            or any(map(self.is_restless, current.watched))
+        )
+
     def finish(self, current: Plan, stamp: str, settled: bool) -> None:
         job, options = self.job, self.job.options
         if self.unsaved:
             self.memory.save(job.state("memory"), self.generator_key)
         if options.tool == "none":
             return
-        inputs = {**self.own_inputs, **current.watched, **self.memory.signatures}
-        exact = settled and "1" not in options.always
-        exact = exact and not any(map(self.is_restless, current.watched))
-        newest = max(1, *[seen[1] for seen in inputs.values()]) if exact else None
-        target = options.outputs[0] if options.outputs else stamp
-        depfile.write(job, target, list(inputs), self.outputs, newest)
+        inputs = None
+        if settled and not self.must_always_run(current):
+            inputs = {**self.own_inputs, **current.watched, **self.memory.signatures}
+        depfile.write(job, options.outputs[0] if options.outputs else stamp, inputs, self.outputs)
         if not options.outputs:
             os.replace(job.state("stamp"), stamp)
 
@@ -135,9 +148,9 @@ def _survey_files(current: Plan) -> dict[str, Signature]:
         if not stat.S_ISREG(seen[4]):
             try:
                 os.lstat(path)
-            except PermissionError as error:
-                raise from_os_error("read", path, error) from None
-            except OSError:
+            except (FileNotFoundError, NotADirectoryError):
                 pass
+            except OSError as error:
+                raise from_os_error("read", path, error) from None
             raise Vanished(path)
     return signatures

@@ -150,9 +150,9 @@ class [[nodiscard]] result {
   const T* operator->() const noexcept { return &value_; }
 
   // On an error these throw bad_result or, without exceptions, print the message and abort.
-  T& value() & { return check(), value_; }
-  [[nodiscard]] const T& value() const& { return check(), value_; }
-  T value() && { return check(), std::move(value_); }
+  T& value() & { return need_value(), value_; }
+  [[nodiscard]] const T& value() const& { return need_value(), value_; }
+  T value() && { return need_value(), std::move(value_); }
 
   template <class U = T>
   [[nodiscard]] T value_or(U&& fallback) const {
@@ -164,7 +164,7 @@ class [[nodiscard]] result {
   [[nodiscard]] embedfs::error error() && noexcept { return error_; }
 
  private:
-  void check() const {
+  void need_value() const {
     if (!ok_) detail::fail(error_);
   }
   template <class Other>

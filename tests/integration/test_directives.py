@@ -10,7 +10,8 @@ def with_directives(project, *sources, keywords=""):
     if project.system == "meson":
         listed = ", ".join(f"'{source}'" for source in sources)
         return project.meson(
-            f"executable('app', {listed}, embedfs.get_variable('embed_directives').process({listed}),"
+            f"executable('app', {listed},"
+            f" embedfs.get_variable('embed_directives').process({listed}),"
             " dependencies: dependency('embedfs'), cpp_args: ['-Wall', '-Wextra', '-Werror'])"
         )
     listed = " ".join(sources)
@@ -143,7 +144,8 @@ def test_two_libraries_never_read_each_others_variable(each_system, kind):
     if project.system == "meson":
         project.meson(
             "libraries = []\nforeach name : ['one', 'two']\n"
-            f"  libraries += {kind}_library(name, name + '.cpp', dependencies: dependency('embedfs'),"
+            f"  libraries += {kind}_library(name, name + '.cpp',"
+            "    dependencies: dependency('embedfs'),"
             "    sources: embedfs.get_variable('embed_directives').process(name + '.cpp'))\n"
             "endforeach\nexecutable('app', 'main.cpp', link_with: libraries)"
         )

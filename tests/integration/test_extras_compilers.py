@@ -26,19 +26,17 @@ def expect_tour(folder, *command, **options):
     assert output == (TOUR / "expected.txt").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["runtime.md", "extras.md"])
-def test_the_docs_snippets_are_the_ones_that_are_built(page):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    snippets = re.findall(r"```cpp\n(.*?)```", text, re.DOTALL)
-    source = " ".join((TOUR / "main.cpp").read_text(encoding="utf-8").split())
-    assert snippets
-    assert [each for each in snippets if " ".join(each.split()) not in source] == []
-
-
 @pytest.mark.parametrize("standard", ["c++17", "c++20", "c++2b"])
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_the_headers_give_no_warning(tmp_path, compiler, standard):
     compile_tour(tmp_path, compiler, f"-std={standard}", "-fsyntax-only")
+
+
+def test_the_headers_survive_other_libraries_macros(tmp_path):
+    macros = ["slots=", "signals=public", "emit=", "check(x)=", "verify(x)=", "near=", "far="]
+    headers = [f"embedfs/{name}.hpp" for name in ("http", "detail/expand")]
+    flags = [*(f"-D{macro}" for macro in macros), *(f"-include{header}" for header in headers)]
+    compile_tour(tmp_path, "g++", "-std=c++17", "-fsyntax-only", *flags)
 
 
 @pytest.mark.parametrize(

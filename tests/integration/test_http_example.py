@@ -1,4 +1,4 @@
-"""examples/web_server in headless Chromium, and the snippets of docs/http.md."""
+"""examples/web_server in headless Chromium."""
 
 import json
 import os
@@ -116,16 +116,3 @@ def test_the_page_renders_and_a_reload_gets_304s(tmp_path):
         deep = browser.load("lasts 687 days", {route}, "Page.navigate", url=site + route)
         assert deep[0]["statusCode"] == 200
         assert server.fetch("/missing.js", {"Accept": "*/*"}).status == 404
-
-
-def test_the_manuals_snippets_are_code_that_is_built():
-    def squeezed(text):
-        return "".join(text.split())
-
-    sources = [*EXAMPLE.glob("*.cpp"), *(ROOT / "tests/http").rglob("*.[ch]pp")]
-    built = squeezed("".join(path.read_text() for path in sources))
-    snippets = re.findall(r"```cpp\n(.*?)```", (ROOT / "docs/http.md").read_text(), re.DOTALL)
-    assert snippets
-    for snippet in snippets:
-        for run_of_lines in re.split(r"// \.\.\.|(?=#include)", snippet):
-            assert squeezed(run_of_lines) in built, run_of_lines

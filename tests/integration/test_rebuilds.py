@@ -17,6 +17,7 @@ EVERY_VERSION = [
     ),
 ]
 ODD_NAMES = [f"a{sign}b" for sign in ";:|%[]*'\"&?#$=()~` "] + ["end ", "-é", "[id]/in side"]
+ODD_NAMES.insert(0, "deep/" * 70 + "down")
 
 
 class Story:
@@ -121,6 +122,20 @@ def test_a_huge_set_is_checked_by_the_generator_which_rewrites_nothing(tmp_path,
 def test_a_build_inside_the_base_is_left_out_and_rests(tmp_path):
     project = Project(tmp_path, build="src/build").app("PATTERNS ** EXCLUDE *.?pp CMakeLists.txt")
     Story(project, {"a/b": "b"}).shows()
+
+
+@pytest.mark.parametrize("tools", [None, pytest.param("newest", marks=pytest.mark.matrix)])
+def test_a_watched_build_directory_may_share_a_targets_name(tmp_path, tools):
+    project = Project(tmp_path, tools=tools).app("").cmake("add_subdirectory(web)")
+    listing = (
+        "add_executable(web ../main.cpp)\nfile(WRITE ${CMAKE_CURRENT_BINARY_DIR}/a.txt a)\n"
+        "embed_resources(web NAME assets BASE_DIR ${CMAKE_CURRENT_BINARY_DIR} PATTERNS *.txt)"
+    )
+    project.write({"web/CMakeLists.txt": listing})
+    for _ in range(2):  # linking changes the directory once
+        project.build()
+    assert project.contents("web/web") == {"a.txt": b"a"}
+    assert project.steps() == set()
 
 
 GENERATED = """\

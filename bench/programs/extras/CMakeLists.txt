@@ -8,7 +8,6 @@ find_package(Qt6 REQUIRED COMPONENTS Core)
 
 add_executable(reads reads.cpp)
 target_link_libraries(reads PRIVATE benchmark Qt6::Core z zstd)
-target_compile_definitions(reads PRIVATE QT_NO_KEYWORDS)
 embed_resources(reads NAME plain BASE_DIR ${TREE} PATTERNS assets)
 foreach(codec gzip zstd)
   embed_resources(reads NAME ${codec} BASE_DIR ${TREE} PATTERNS assets COMPRESS ${codec})

@@ -33,9 +33,9 @@ class caching_expander : public expander {
 
   static std::errc expand_once(const expander& self, image files, std::uint32_t entry,
                                const char*& bytes) noexcept {
-    slot* slots = static_cast<const caching_expander&>(self).slots(files.entry_count());
-    if (slots == nullptr) return std::errc::not_enough_memory;
-    slot& mine = slots[entry];
+    slot* all = static_cast<const caching_expander&>(self).table(files.entry_count());
+    if (all == nullptr) return std::errc::not_enough_memory;
+    slot& mine = all[entry];
     bytes = mine.bytes.load(std::memory_order_acquire);
     if (bytes != nullptr) return {};
 
@@ -57,16 +57,16 @@ class caching_expander : public expander {
     return {};
   }
 
-  slot* slots(std::uint32_t count) const noexcept {
-    slot* known = slots_.load(std::memory_order_acquire);
+  slot* table(std::uint32_t count) const noexcept {
+    slot* known = table_.load(std::memory_order_acquire);
     if (known != nullptr) return known;
     slot* made = new (std::nothrow) slot[count];
-    if (made == nullptr || slots_.compare_exchange_strong(known, made)) return made;
+    if (made == nullptr || table_.compare_exchange_strong(known, made)) return made;
     delete[] made;
     return known;
   }
 
-  mutable std::atomic<slot*> slots_{nullptr};
+  mutable std::atomic<slot*> table_{nullptr};
 };
 
 }  // namespace detail

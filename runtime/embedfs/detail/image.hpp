@@ -146,10 +146,10 @@ class image {
   [[nodiscard]] std::uint32_t find(const Path& wanted) const noexcept {
     const std::uint64_t hash = path_hash(wanted);
     const auto tag = static_cast<std::uint32_t>(hash) >> 20;
-    const char* slots = table(index_at);
+    const char* index = table(index_at);
     // The index ends in an empty slot, so a search never wraps.
     for (auto i = static_cast<std::size_t>((hash >> 32) * entry_count() >> 31);; ++i) {
-      const std::uint32_t slot = number(slots, i * 4);
+      const std::uint32_t slot = number(index, i * 4);
       if (slot == 0) return no_entry;
       const std::uint32_t entry = (slot & 0xfffff) - 1;
       if (slot >> 20 == tag && same_path(wanted, path(entry))) return entry;
