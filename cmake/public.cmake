@@ -1,11 +1,13 @@
 # PUBLIC sets: what a library's users need, in the build tree and once it is installed.
 
 function(_embedfs_make_public target folder headers)
+  _embedfs_make_importable(folder)
   get_target_property(runtime embedfs::runtime INTERFACE_INCLUDE_DIRECTORIES)
   # Not embedfs::runtime itself, which export() would then ask the user's users to find.
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
   target_include_directories(${target} SYSTEM INTERFACE "$<BUILD_INTERFACE:${runtime}>")
-  target_compile_features(${target} INTERFACE cxx_std_17)
+  # CMake 3.21 refuses a C++ feature in a project that has only C.
+  target_compile_features(${target} INTERFACE "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>")
   set_property(TARGET ${target} APPEND PROPERTY _EMBEDFS_PUBLIC_HEADERS ${headers})
   if(MINGW OR CYGWIN)
     # These linkers export everything only until they meet a dllexport, such as the accessor's.
@@ -16,6 +18,23 @@ function(_embedfs_make_public target folder headers)
       PROPERTY LINK_OPTIONS "$<${wanted}:LINKER:--export-all-symbols>"
     )
   endif()
+endfunction()
+
+# A project that imports the build tree needs the folder to exist, in configurations of its own.
+function(_embedfs_make_importable variable)
+  set(folder "${${variable}}")
+  if(NOT folder MATCHES "\\$<CONFIG>")
+    file(MAKE_DIRECTORY "${folder}")
+    return()
+  endif()
+  foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES)
+    string(REPLACE "$<CONFIG>" "${configuration}" path "${folder}")
+    file(MAKE_DIRECTORY "${path}")
+  endforeach()
+  list(JOIN CMAKE_CONFIGURATION_TYPES "," ours)
+  list(GET CMAKE_CONFIGURATION_TYPES 0 first)
+  string(REPLACE "$<CONFIG>" "$<IF:$<CONFIG:${ours}>,$<CONFIG>,${first}>" folder "${folder}")
+  set(${variable} "${folder}" PARENT_SCOPE)
 endfunction()
 
 function(embedfs_install target)

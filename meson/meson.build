@@ -64,7 +64,18 @@ launch = [
   '-I', '-S', '-X', 'utf8', root / 'generator/launch',
   '--cache-dir=' + meson.current_build_dir() / 'cache',
 ]
+# The project's name keeps its symbols apart from those of a library built elsewhere. Meson does not
+# tell a subproject, but project() must come first, so the name is the first string.
+top_project = ''
+foreach line : import('fs').read(meson.global_source_root() / 'meson.build').split('\n')
+  pieces = line.split('#')[0].split('\'')
+  if pieces.length() > 1
+    top_project = pieces[1]
+    break
+  endif
+endforeach
 toolchain = [
+  '--project=' + top_project,
   '--backend=' + get_option('embed_backend'),
   '--compiler=' + (is_clang or cpp.get_id() == 'gcc' ? 'gnu' : 'other'),
   '--source-root=' + meson.global_source_root(),

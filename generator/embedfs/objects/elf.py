@@ -34,21 +34,27 @@ class ElfWriter:
         try:
             fields = self._header.unpack_from(probe)
             self._machine, self._flags = fields[2], fields[7]
-            self._properties = self._read_properties(probe, fields[6], fields[12], fields[13])
+            sections = self._read_sections(probe, fields[6], fields[12], fields[13])
         except (struct.error, IndexError):
             raise Fault("the probe is not a whole ELF object") from None
+        self._marks_stack = b".note.GNU-stack" in sections
+        self._properties = sections.get(b".note.gnu.property", b"")
         self._properties += self._protection_note()
 
-    def _read_properties(self, probe: bytes, table: int, count: int, names: int) -> bytes:
-        sections = [
+    def _read_sections(
+        self, probe: bytes, table: int, count: int, names: int
+    ) -> dict[bytes, bytes]:
+        """Contents by name. Sections that share a name are joined."""
+        headers = [
             self._section.unpack_from(probe, table + number * self._section.size)
             for number in range(count)
         ]
-        return b"".join(
-            probe[section[4] : section[4] + section[5]]
-            for section in sections
-            if probe.startswith(b".note.gnu.property\0", sections[names][4] + section[0])
-        )
+        sections: dict[bytes, bytes] = {}
+        for name_offset, _, _, _, start, size, *_ in headers:
+            at = headers[names][4] + name_offset
+            name = probe[at : probe.find(b"\0", at)]
+            sections[name] = sections.get(name, b"") + probe[start : start + size]
+        return sections
 
     def _protection_note(self) -> bytes:
         """One object without this note turns CET or BTI off for the whole program.
@@ -91,8 +97,10 @@ class ElfWriter:
             name = add_string((".data." if block.writable else ".rodata.") + symbol)
             flags = _ALLOC | _WRITE * block.writable
             add_section(name, _PROGBITS, flags, block.start, block.size, 0, 0, alignment, 0)
-        # Without this empty section, the linker makes the stack executable.
-        add_section(add_string(".note.GNU-stack"), _PROGBITS, 0, *append(b""), 0, 0, 1, 0)
+        # Without this empty section, the linker makes the stack executable. But on bare metal no
+        # object has one, and ours would make the linker warn about all the others.
+        if self._marks_stack:
+            add_section(add_string(".note.GNU-stack"), _PROGBITS, 0, *append(b""), 0, 0, 1, 0)
         if self._properties:
             name = add_string(".note.gnu.property")
             add_section(name, _NOTE, _ALLOC, *append(self._properties), 0, 0, word, 0)
