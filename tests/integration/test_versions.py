@@ -1,0 +1,45 @@
+"""The oldest and the newest CMake, Meson and Python. Multi-configuration generators."""
+
+import pytest
+from consumers import FILES, check_follows_edits
+from support import ROOT, TOOLS
+from support.project import DUMP_ASSETS, Project
+
+pytestmark = pytest.mark.matrix
+
+
+@pytest.mark.parametrize("system", ["ninja", "make", "multi", "meson"])
+@pytest.mark.parametrize("tools", ["oldest", "newest"])
+def test_builds_and_follows_edits(tmp_path, tools, system):
+    project = Project(tmp_path, system, tools=tools).write(FILES).app("PATTERNS data COMPRESS zstd")
+    output = project.configure("--fatal-meson-warnings" if system == "meson" else "-Werror=dev")
+    assert "warning" not in output.lower().replace("fatal-meson-warnings", "")
+    check_follows_edits(project)
+    rules = [*project.build_dir.rglob("*.ninja"), *project.build_dir.rglob("build.make")]
+    assert any(f"{TOOLS / tools}/bin/python" in path.read_text() for path in rules)
+
+
+def test_configurations_keep_their_own_files(tmp_path):
+    project = Project(tmp_path, "multi").app("BASE_DIR $<CONFIG> PATTERNS a.txt")
+    project.write({"Debug/a.txt": "debug", "Release/a.txt": "release"})
+    for project.config in ("Debug", "Release"):
+        project.build()
+    for project.config in ("Debug", "Release"):
+        assert project.steps() == set()
+        assert project.contents() == {"a.txt": project.config.lower().encode()}
+
+
+def test_arrangement_for_xcode_follows_edits_and_configurations(tmp_path):
+    """Only our module is told that this is Xcode. Ninja then builds what Xcode would be given."""
+    pretend = f'set(CMAKE_GENERATOR Xcode)\nset(XCODE ON)\nadd_subdirectory("{ROOT}" embedfs)'
+    project = Project(tmp_path, "multi").write({"main.cpp": DUMP_ASSETS})
+    project.cmake(
+        "add_executable(app main.cpp)\n"
+        "embed_resources(app NAME assets BACKEND incbin BASE_DIR $<CONFIG> PATTERNS *)",
+        way_in=pretend,
+    )
+    for project.config, text in (("Debug", b"1"), ("Release", b"2"), ("Debug", b"3")):
+        project.write({f"{project.config}/a": text}).build()
+        assert project.contents() == {"a": text}
+        assert project.steps() == {"embed"}
+    assert len(list(project.build_dir.rglob("assets.embed.cpp"))) == 1
