@@ -9,13 +9,14 @@ add_subdirectory(../../bench bench)
 
 set(TREE ${CMAKE_CURRENT_BINARY_DIR}/tree)
 file(CONFIGURE OUTPUT ${TREE}/site/index.html CONTENT "")
-add_subdirectory(../http/servers servers)
 add_subdirectory(../../examples examples)
 
 add_library(
   loose
   STATIC
   ../../examples/meson/main.cpp
+  ../http/servers/beast_server.cpp
+  ../http/servers/httplib_server.cpp
   ../integration/bare_metal/main.cpp
   ../runtime/differential/main.cpp
   ../runtime/tour/main.cpp
@@ -23,6 +24,7 @@ add_library(
 foreach(
   name
   assets
+  site
   files
   by_incbin
   by_literal
@@ -30,6 +32,7 @@ foreach(
 )
   embed_resources(loose NAME ${name} BASE_DIR ${TREE} PATTERNS site)
 endforeach()
+target_link_libraries(loose PRIVATE embedfs::beast embedfs::httplib)
 embed_resources(loose NAME version TYPE string BASE_DIR ${TREE} PATTERNS site)
 
 # Only generated sources include these.
