@@ -40,7 +40,11 @@ function(_embedfs_add_build_step)
 
   _embedfs_add_helper(helper)
   set(depfile DEPFILE "${base}.embed.d")
-  if(CMAKE_GENERATOR MATCHES "Ninja")
+  # With CMAKE_CROSS_CONFIGS, a depfile crashes CMake 3.21 and 3.25, but not 4.4.
+  if(
+    CMAKE_GENERATOR MATCHES "Ninja"
+    AND NOT (CMAKE_CROSS_CONFIGS AND CMAKE_VERSION VERSION_LESS 4.4)
+  )
     string(APPEND options "=--tool=ninja\n")
   elseif(CMAKE_GENERATOR MATCHES "Makefiles")
     set(merged "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${helper}.dir/compiler_depend.internal")

@@ -236,6 +236,9 @@ int main() {
   embedfs.get_variable('embed_directives').process('main.cpp'),
   cpp_args: '-D_FORTIFY_SOURCE=2', dependencies: dependency('embedfs'))""")
     options = ["--unity=on", "-Dunity_size=9", "-Db_lto=true", "-Doptimization=2", "--werror"]
+    if compiler == "clang++":
+        project.env["CXX_LD"] = "lld"
+        options += ["-Db_lto_mode=thin", "-Db_thinlto_cache=true"]
     project.configure(*options, "--warnlevel=3")
     for text in ("old", "new"):
         assert "warning" not in project.write({"a.txt": text * 1000}).build()

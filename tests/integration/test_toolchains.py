@@ -122,13 +122,16 @@ def wine(tmp_path_factory):
 
 
 def test_each_linker_takes_each_back_end(project, image):
-    write_program(project, BACKENDS)
+    write_program(project, BACKENDS).write({"unused.txt": "never asked for"})
+    for name in BACKENDS:
+        append(project, f"embed_resources(app NAME no_{name} BACKEND {name} PATTERNS unused.txt)")
     for linker in ("bfd", "gold", "lld", "mold"):
         flags = f"-fuse-ld={linker} -Wl,--fatal-warnings,--gc-sections"
         project.configure(f"-DCMAKE_EXE_LINKER_FLAGS={flags}")
         project.build()
         check_output(project.run(), BACKENDS)
         check_images(project.program(), image, BACKENDS)
+        assert b"never asked for" not in project.program().read_bytes()
         assert re.search(r"GNU_STACK.* RW ", run("readelf", "-lW", project.program()))
 
 

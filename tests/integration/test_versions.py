@@ -19,14 +19,20 @@ def test_builds_and_follows_edits(tmp_path, tools, system):
     assert any(f"{TOOLS / tools}/bin/python" in path.read_text() for path in rules)
 
 
-def test_configurations_keep_their_own_files(tmp_path):
-    project = Project(tmp_path, "multi").app("BASE_DIR $<CONFIG> PATTERNS a.txt")
-    project.write({"Debug/a.txt": "debug", "Release/a.txt": "release"})
-    for project.config in ("Debug", "Release"):
-        project.build()
-    for project.config in ("Debug", "Release"):
-        assert project.steps() == set()
-        assert project.contents() == {"a.txt": project.config.lower().encode()}
+@pytest.mark.parametrize("tools", [None, "oldest", "newest"])
+def test_configurations_keep_their_own_files_when_built_together(tmp_path, tools):
+    project = Project(tmp_path, "multi", tools=tools).app("BASE_DIR $<CONFIG> PATTERNS a.txt")
+    configurations = ("Debug", "Release")
+    project.configure(
+        "-DCMAKE_CONFIGURATION_TYPES=Debug;Release",
+        *("-DCMAKE_CROSS_CONFIGS=all", "-DCMAKE_DEFAULT_CONFIGS=all"),
+    )
+    for edition in ("first", "second"):
+        project.write({f"{each}/a.txt": edition + each for each in configurations})
+        project.command("ninja", "-C", project.build_dir, "-j2")
+        for project.config in configurations:
+            assert project.contents() == {"a.txt": (edition + project.config).encode()}
+    assert "Linking" not in project.command("ninja", "-C", project.build_dir)
 
 
 def test_arrangement_for_xcode_follows_edits_and_configurations(tmp_path):
