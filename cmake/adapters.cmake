@@ -5,10 +5,6 @@
 # ends. So a project that uses neither searches for nothing, and a project's own copy of Boost or
 # cpp-httplib is preferred, whether it is added before embedfs or after.
 
-if(TARGET embedfs::beast)
-  return()
-endif()
-
 foreach(_embedfs_adapter IN ITEMS beast httplib)
   add_library(embedfs::${_embedfs_adapter} INTERFACE IMPORTED GLOBAL)
   target_link_libraries(embedfs::${_embedfs_adapter} INTERFACE embedfs::runtime)

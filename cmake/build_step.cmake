@@ -67,15 +67,30 @@ function(_embedfs_add_build_step)
   string(APPEND options "=--jinja-path=${_EMBEDFS_JINJA_PATH}\n")
   file(GENERATE OUTPUT "${request}" CONTENT "${options}=--\n${words}" TARGET ${target})
 
+  # Under Ninja, CMake runs itself after the step to rewrite the depfile, which adds a quarter to a
+  # small edit. Ours needs no rewriting, and up to CMake 3.27 that can be declined without a warning.
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+  cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${CMAKE_BINARY_DIR}" OUTPUT_VARIABLE below)
+  cmake_policy(PUSH)
+  if(
+    CMAKE_GENERATOR STREQUAL "Ninja"
+    AND CMAKE_VERSION VERSION_LESS 3.28
+    AND below MATCHES "^(\\.|[A-Za-z0-9_][A-Za-z0-9_./-]*)$"
+  )
+    cmake_policy(SET CMP0116 OLD)
+    set(folder "${CMAKE_BINARY_DIR}")
+  endif()
   _embedfs_command(generator)
   add_custom_command(
     OUTPUT "${base}.embed.stamp"
     BYPRODUCTS ${byproducts}
     COMMAND ${generator} generate "@${request}"
     DEPENDS "${request}" ${probe_inputs} ${depends} ${depfile}
+    WORKING_DIRECTORY "${folder}"
     COMMENT "Embedding ${stem} in ${target}"
     VERBATIM
   )
+  cmake_policy(POP)
   target_sources(${helper} PRIVATE "${base}.embed.stamp")
   _embedfs_attach_outputs()
   _embedfs_add_explain_target()

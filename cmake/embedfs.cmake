@@ -37,7 +37,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/python.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/build_step.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/public.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/adapters.cmake" OPTIONAL)
+include("${CMAKE_CURRENT_LIST_DIR}/adapters.cmake")
 
 function(embed_resources target)
   _embedfs_check_target(target)

@@ -1,6 +1,7 @@
 # `cpack` makes an archive, and `cpack -G DEB` a Debian package.
 
 set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_VERSION ${PROJECT_VERSION})
 set(CPACK_PACKAGE_FILE_NAME "embedfs-${PROJECT_VERSION}")
 set(CPACK_PACKAGE_CONTACT "The embedfs authors")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

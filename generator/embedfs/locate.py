@@ -62,7 +62,6 @@ def locate(path: str, target: str | None, words: list[str], number: int | None) 
         return path
     is_meson = path.endswith("meson.build")
     given = {*words, target}
-
     word = None if number is None else words[number]
 
     def fit(call: _Call) -> tuple[bool, tuple[bool, int]]:
@@ -76,9 +75,9 @@ def locate(path: str, target: str | None, words: list[str], number: int | None) 
     call = max(_calls(text, _MESON_TOKEN if is_meson else _CMAKE_TOKEN), key=fit, default=None)
     offset = call.offset if call else 0
     if call and word is not None:
-        offsets = [at for value, at in call.arguments[not is_meson :] if value == word]
+        offsets = [at for value, at in call.arguments if value == word]
         if offsets:
-            # Counted from the end, as a Meson call may name the set before its command does.
+            # Counted from the end, as the target or the set may have the same name as a pattern.
             offset = offsets[max(len(offsets) - words[number:].count(word), 0)]
     line = text.count("\n", 0, offset) + 1
     return f"{path}:{line}:{offset - text.rfind(chr(10), 0, offset)}"

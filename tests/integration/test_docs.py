@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from consumers import documented
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*/*.md"))]
@@ -17,7 +18,10 @@ def squeezed(text):
 @pytest.fixture(scope="module")
 def built_code():
     paths = (p for part in ("examples", "tests") for s in SOURCES for p in (ROOT / part).rglob(s))
-    return squeezed("".join(path.read_text(encoding="utf-8") for path in paths))
+    code = "".join(path.read_text(encoding="utf-8") for path in paths)
+    # Some tests take a snippet from its page, and build that.
+    taken = re.findall(r'documented\(\s*"([\w.]+)",\s*"([^"]+)"', code)
+    return squeezed(code + "".join(documented(page, sign) for page, sign in taken))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

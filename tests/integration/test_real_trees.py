@@ -30,9 +30,7 @@ def assert_carries(project, files):
 
 def test_time_zones(each_system):
     zones = "/usr/share/zoneinfo"
-    # Debian's tree holds a link to /etc/localtime, which must not be embedded by accident.
-    complaint = each_system.app(f"BASE_DIR {zones} PATTERNS **").build(fails=True)
-    assert "irregular file localtime" in complaint and "EXCLUDE" in complaint
+    # Hundreds of its entries are links. Where `localtime` leads depends on the machine.
     each_system.app(f"BASE_DIR {zones} PATTERNS ** EXCLUDE localtime").build()
     files = on_disk(zones)
     files.pop("localtime", None)

@@ -4,11 +4,6 @@ repo := $(here)../../..
 CXXFLAGS := -std=c++17 -O3 -I$(repo)/runtime -Igenerated
 MAKEFLAGS += --no-builtin-rules
 
-# Make reads a file's date once, so only a second Make sees which outputs the generator changed.
-.PHONY: all
-all: generated/assets.embed.stamp
-	@$(MAKE) -f $(here)Makefile app
-
 app: main.o load_embedfs.o accessor.o generated/assets.embed.o
 	$(CXX) $^ -o $@
 
@@ -23,6 +18,7 @@ accessor.o: generated/assets.embed.cpp
 probe.o:
 	$(CXX) -x c++ -c /dev/null -o $@
 
+$(addprefix generated/assets.embed.,hpp cpp o): generated/assets.embed.stamp ;
 generated/assets.embed.stamp: probe.o
 	$(repo)/generator/launch --cache-dir=bytecode generate --output-dir generated --probe probe.o \
 	  --source-dir $(TREE) NAME assets PATTERNS assets
