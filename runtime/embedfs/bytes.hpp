@@ -3,6 +3,9 @@
 #define EMBEDFS_BYTES_HPP
 
 #include <cstddef>
+#include <string_view>
+
+#include "detail/config.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -31,5 +34,11 @@ class bytes {
 
 }  // namespace v1
 }  // namespace embedfs
+
+// So that an accessor's result, which is a temporary, converts to std::span too.
+#ifdef EMBEDFS_HAS_RANGES
+template <>
+inline constexpr bool std::ranges::enable_borrowed_range<embedfs::bytes> = true;
+#endif
 
 #endif  // EMBEDFS_BYTES_HPP

@@ -46,7 +46,8 @@ class overlay {
   }
 
   // For editing the sources of `base`: a file that `directory` has now is gone once it is deleted
-  // there. The rest of `base`, such as generated files, still shows. The directory must exist.
+  // there, and one that it has but `base` lacks stays hidden, as the build left it out. The rest of
+  // `base`, such as generated files, still shows. The directory must exist.
   static result<overlay> live(fs base, const std::filesystem::path& directory,
                               overlay_options options = {}) {
     return over_directory(base, directory, options, true);
@@ -64,16 +65,23 @@ class overlay {
 
   result<entry> stat(std::string_view path) const { return look_up("open", path); }
   [[nodiscard]] bool exists(std::string_view path) const { return find("open", path).has_value(); }
-  result<file> open(std::string_view path) const { return file::open(listed(stat(path))); }
-  result<dir_range> read_dir(std::string_view path) const {
-    return detail::read_dir(listed(look_up("read", path)));
+
+  // These list their directories before they return, so one that cannot be read is an error.
+  result<file> open(std::string_view path) const {
+    const surveyor lists(*this);
+    return lists.checked(file::open(lists.stat(path)));
   }
-  // Each directory is listed as the walk enters it. One below `root` that cannot be read is empty.
+  result<dir_range> read_dir(std::string_view path) const {
+    const surveyor lists(*this);
+    return lists.checked(detail::read_dir(lists.stat(path, "read")));
+  }
   result<walk_range> walk(std::string_view root = ".") const {
-    return detail::walk(listed(stat(root)));
+    const surveyor lists(*this);
+    return lists.gone_through(detail::walk(lists.stat(root)));
   }
   result<glob_range> glob(std::string_view pattern) const {
-    return detail::glob<entry>(*this, pattern);
+    const surveyor lists(*this);
+    return lists.gone_through(detail::glob<entry>(lists, pattern));
   }
 
   result<overlay> sub(std::string_view dir) const {
@@ -99,6 +107,33 @@ class overlay {
   }
 
  private:
+  // Gives entries that share one survey, and then that survey's outcome.
+  class surveyor {
+   public:
+    explicit surveyor(const overlay& files) : files_(files) {}
+
+    result<entry> stat(std::string_view path, const char* operation = "open") const {
+      result<entry> found = files_.look_up(operation, path);
+      if (found) found->node_->listed = survey_;
+      return found;
+    }
+    template <class Made>
+    result<Made> checked(result<Made> made) const {
+      if (!survey_->outcome) return survey_->outcome.error();
+      return made;
+    }
+    template <class Range>
+    result<Range> gone_through(result<Range> range) const {
+      if (!range) return range;
+      for (auto at = range->begin(); at != range->end();) ++at;
+      return checked(std::move(range));
+    }
+
+   private:
+    const overlay& files_;
+    std::shared_ptr<entry::survey> survey_ = std::make_shared<entry::survey>();
+  };
+
   explicit overlay(std::shared_ptr<detail::layer> layer) : layer_(std::move(layer)) {}
 
   static result<overlay> over_directory(fs base, const std::filesystem::path& directory,
@@ -134,13 +169,6 @@ class overlay {
     const result<detail::layer::finding> at = find(operation, path);
     if (!at) return at.error();
     return entry_of(*at);
-  }
-  // Lists a directory now, while there is still a way to report a failure.
-  static result<entry> listed(result<entry> found) {
-    if (!found || !found->is_dir()) return found;
-    const auto children = found->children();
-    if (!children) return children.error();
-    return found;
   }
 
   template <class Action>

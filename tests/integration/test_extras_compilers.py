@@ -32,6 +32,12 @@ def test_the_headers_give_no_warning(tmp_path, compiler, standard):
     compile_tour(tmp_path, compiler, f"-std={standard}", "-fsyntax-only")
 
 
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_ranges_and_spans_take_our_types(compiler):
+    flags = ["-std=c++20", "-fsyntax-only", f"-I{ROOT / 'runtime'}"]
+    run(compiler, *WARNINGS, *flags, TOUR / "ranges.cpp")
+
+
 def test_the_headers_survive_other_libraries_macros(tmp_path):
     macros = ["slots=", "signals=public", "emit=", "check(x)=", "verify(x)=", "near=", "far="]
     headers = [f"embedfs/{name}.hpp" for name in ("http", "detail/expand")]

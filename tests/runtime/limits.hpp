@@ -3,10 +3,12 @@
 #define EMBEDFS_TESTS_RUNTIME_LIMITS_HPP
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <csignal>
 #include <cstddef>
+#include <cstdlib>
 
 // The sanitizers' allocator sees malloc as well as new. GCC ships no header for it.
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -44,6 +46,22 @@ auto with_limit(Resource resource, rlim_t most, Action action) {
   std::signal(SIGXFSZ, handler);
   return outcome;
 }
+
+// While this lasts, permissions bind the process even if it runs as root.
+class unprivileged {
+ public:
+  unprivileged() { become(usual_ == 0 ? nobody : usual_); }
+  unprivileged(const unprivileged&) = delete;
+  ~unprivileged() { become(usual_); }
+
+ private:
+  static void become(uid_t user) {
+    if (seteuid(user) != 0) std::abort();
+  }
+
+  static constexpr uid_t nobody = 65534;
+  uid_t usual_ = geteuid();
+};
 
 }  // namespace support
 

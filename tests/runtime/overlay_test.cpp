@@ -58,6 +58,28 @@ TEST_F(overlay_on_disk, live_drops_what_is_deleted_and_keeps_what_was_never_ther
   EXPECT_EQ(disk.count("layer"), 0) << "no mark is left among the sources";
 }
 
+TEST_F(overlay_on_disk, live_hides_what_the_build_saw_and_left_out) {
+  const strings left_out{"main.cpp", "api/v1.md.map", "private/key", "private/deep/key"};
+  for (const std::string& path : left_out) disk.put(path, "private");
+  stdfs::create_directory(disk / "empty");
+  disk.link("intro.md", "private/key");  // embedded, so the build followed it
+  const overlay live = overlay::live(docs, disk.root()).value();
+
+  for (const char* path : {"new.md", "api/v3.md", "empty/new.md", "private/new"})
+    disk.put(path, "");
+  disk.put("MAIN.cpp", "as a disk that ignores case would give it");
+  disk.link("alias", "private");
+  EXPECT_EQ(paths(live.walk()), (strings{".", "api", "api/v1.md", "api/v2.md", "api/v3.md", "empty",
+                                         "empty/new.md", "intro.md", "new.md", "zebra.txt"}));
+  EXPECT_EQ(text(live, "intro.md"), "private");
+  EXPECT_EQ(paths(overlay::live(*docs.sub("typo"), disk.root())->walk()), strings{"."});
+  for (const std::string& path : left_out) {
+    EXPECT_FALSE(live.exists(path) || live.write_file(path, "x") || live.remove(path)) << path;
+    static_cast<void>(live.revert(path));
+    EXPECT_EQ(disk.get(path), "private") << path;
+  }
+}
+
 TEST_F(overlay_on_disk, refuses_a_directory_that_cannot_serve) {
   disk.put("file", "");
   const std::string root = disk.root().string();
@@ -227,6 +249,27 @@ TEST_F(overlay_on_disk, a_disk_that_fails_is_an_error_and_not_the_default) {
   const auto bytes =
       support::with_limit(RLIMIT_NOFILE, 0, [&] { return files.read_file("intro.md"); });
   EXPECT_EQ(bytes.error().code(), std::errc::too_many_files_open);
+}
+
+TEST_F(overlay_on_disk, a_directory_that_cannot_be_read_is_an_error_and_not_empty) {
+  disk.put("layer/api/locked/file", "");
+  for (const char* path : {"", "layer", "layer/api"})
+    stdfs::permissions(disk / path, stdfs::perms{0755});
+  const auto before = files.glob("**/file");
+  stdfs::permissions(disk / "layer/api/locked", stdfs::perms::none);
+  {
+    const support::unprivileged as_anyone;
+    const std::string refusal = "read api/locked: permission denied";
+    EXPECT_EQ(outcome(files.walk()), refusal);
+    EXPECT_EQ(outcome(files.glob("**/*.md")), refusal);
+    EXPECT_EQ(outcome(files.glob("api/locked/*")), refusal);
+    EXPECT_EQ(outcome(files.read_dir("api/locked")), refusal);
+    EXPECT_EQ(outcome(files.open("api/locked")), refusal);
+    EXPECT_EQ(outcome(files.glob("api/locked/file")), "open api/locked/file: permission denied");
+    EXPECT_EQ(paths(files.glob("*/v1.md")), strings{"api/v1.md"}) << "it need not go in";
+    EXPECT_EQ(paths(before), strings{"api/locked/file"}) << "a range does not go back to the disk";
+  }
+  stdfs::permissions(disk / "layer/api/locked", stdfs::perms::owner_all);
 }
 
 TEST_F(overlay_on_disk, a_sub_overlay_writes_to_the_same_layer) {

@@ -25,7 +25,9 @@ namespace embedfs {
 inline namespace v1 {
 namespace detail {
 
-inline constexpr std::size_t deepest_level = 256;  // the build's limit
+// The build's limits.
+inline constexpr std::size_t deepest_level = 256;
+inline constexpr std::size_t most_entries = 1000000;
 
 inline std::string join_path(std::string_view directory, std::string_view name) {
   std::string path;
@@ -73,21 +75,27 @@ class layer {
       : base_(base), directory_(std::move(directory)), all_(all) {}
 
   // Leaves to the layer alone every embedded file that it now holds, and so every directory that
-  // has no other. Call it before the layer is shared.
+  // has no other. Hides what else it holds: the image has no patterns, so this is the one sign of
+  // what they left out. Call it before the layer is shared.
   result<void> take_over() {
-    const result<walk_range<entry>> everything = base_.walk();
-    if (!everything) return {};
+    const walk_range<entry> everything = base_.walk().value_or({});
     std::unordered_set<std::string_view> supplied;
-    for (const entry& each : *everything) supplied.insert(each.path());
-    for (const entry& each : *everything) {
-      if (each.is_dir()) continue;
+    std::unordered_set<std::string> unwanted;
+    if (everything.empty()) return note_unwanted(root_item(true), unwanted_);
+    for (const entry& each : everything) supplied.insert(each.path());
+    for (const entry& each : everything) {
       const result<finding> now = find(each.path());
       if (!now && !is_missing(now)) return now.error();
-      if (now && now->found->own.type == kind::file) continue;
+      if (now && now->found->own.type == kind::directory) {
+        result<void> noted = note_unwanted(now->found, unwanted);
+        if (!noted) return noted;
+      }
+      if (each.is_dir() || (now && now->found->own.type == kind::file)) continue;
       for (std::string_view path = each.path(); supplied.erase(path) != 0;)
         path = parent_path(path);
     }
     supplied_ = std::move(supplied);
+    unwanted_ = std::move(unwanted);
     return {};
   }
 
@@ -183,6 +191,22 @@ class layer {
  private:
   [[nodiscard]] std::size_t alignment() const noexcept { return access::alignment(base_); }
 
+  // An empty directory is not among them: no build embeds one, so it shows nothing of the patterns.
+  result<void> note_unwanted(const item_ptr& directory,
+                             std::unordered_set<std::string>& unwanted) const {
+    const result<std::vector<item>> inside = list(directory);
+    if (!inside) return inside.error();
+    for (const item& each : *inside) {
+      if (base_.exists(each.path) || (each.is_dir() && looks_empty(each))) continue;
+      unwanted.insert(folded(each.path));
+    }
+    return {};
+  }
+  [[nodiscard]] bool looks_empty(const item& directory) const {
+    const result<std::vector<item>> inside = list(std::make_shared<const item>(directory));
+    return inside && inside->empty();
+  }
+
   static std::string mark_of(std::string_view path) {
     return std::string(removed_prefix).append(last_element(path));
   }
@@ -248,7 +272,11 @@ class layer {
   }
 
   // Whether the layer may show this path's last element. What is embedded was asked for.
-  [[nodiscard]] bool admits(std::string_view path) const noexcept {
+  [[nodiscard]] bool admits(std::string_view path) const {
+    return admits_name(path) &&
+           (unwanted_.empty() || base_.exists(path) || unwanted_.count(folded(path)) == 0);
+  }
+  [[nodiscard]] bool admits_name(std::string_view path) const noexcept {
     const std::string_view name = last_element(path);
     if (!valid_path(name) || !storable_name(name)) return false;
     return memory_ || !left_out(name, all_) || base_.exists(path);
@@ -284,8 +312,10 @@ class layer {
     if (no_root || no_end) return status{};
     const std::string target = to_text(end.lexically_relative(root));
     if (target == "." || !valid_path(target)) return status{};
+    const bool embedded = base_.exists(link.path);  // then the build went this way too
     for (std::string_view path = target; path != "."; path = parent_path(path)) {
-      if (!admits(path) || is_build_tree(std::string(path))) return status{};
+      const bool shown = embedded ? admits_name(path) : admits(path);
+      if (!shown || is_build_tree(std::string(path))) return status{};
     }
     for (const item* above = link.parent.get(); above != nullptr; above = above->parent.get()) {
       if ((above->place() + '/').rfind(target + '/', 0) == 0) return status{};  // a loop
@@ -343,6 +373,7 @@ class layer {
   std::filesystem::path directory_;  // opened afresh by every call
   bool all_ = false;
   std::unordered_set<std::string_view> supplied_;  // see take_over()
+  std::unordered_set<std::string> unwanted_;       // likewise; folded
   std::mutex writing_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 
 #include "path.hpp"
@@ -17,12 +18,21 @@ inline constexpr std::string_view reserved_prefix = ".embedfs-";
 inline constexpr std::string_view removed_prefix = ".embedfs-removed-";
 inline constexpr std::string_view temporary_prefix = ".embedfs-partial-";
 
-// Case is ignored, as it is by the disks of macOS and Windows. `prefix` is in lower case.
+// Case is ignored, as it is by the disks of macOS and Windows.
+constexpr char folded(char c) noexcept {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+inline std::string folded(std::string_view path) {
+  std::string lower(path);
+  for (char& c : lower) c = folded(c);
+  return lower;
+}
+
+// `prefix` is in lower case.
 constexpr bool begins_with(std::string_view name, std::string_view prefix) noexcept {
   if (name.size() < prefix.size()) return false;
   for (std::size_t i = 0; i < prefix.size(); ++i) {
-    const int lower = name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i];
-    if (lower != prefix[i]) return false;
+    if (folded(name[i]) != prefix[i]) return false;
   }
   return true;
 }

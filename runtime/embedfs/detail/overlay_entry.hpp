@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -116,6 +118,14 @@ class overlay_entry {
 
   using listing = std::shared_ptr<const std::vector<item>>;
 
+  // The directories of one range, each listed once. The call that makes the range fills this in,
+  // while it can still report a failure, so that iterators only read it.
+  struct survey {
+    std::unordered_map<const item*, listing> listings;
+    std::size_t entries = 0;
+    result<void> outcome;
+  };
+
   struct node {
     std::shared_ptr<const layer> source;
     item_ptr facts;
@@ -124,10 +134,10 @@ class overlay_entry {
     // Set while listing or walking. Nothing points down to a node, so there are no cycles.
     std::shared_ptr<node> parent;
     listing siblings;
+    std::shared_ptr<survey> listed;
 
     std::mutex loading;
     blob_ptr bytes;
-    listing children;
   };
 
   explicit overlay_entry(std::shared_ptr<node> shared) noexcept : node_(std::move(shared)) {}
@@ -159,14 +169,21 @@ class overlay_entry {
     return overlay_contents(node_->bytes);
   }
 
-  result<listing> children() const {
-    const std::lock_guard<std::mutex> lock(node_->loading);
-    if (!node_->children) {
-      result<std::vector<item>> items = node_->source->list(node_->facts);
-      if (!items) return failure(items.error());
-      node_->children = std::make_shared<const std::vector<item>>(std::move(*items));
+  // Null once the survey has failed.
+  [[nodiscard]] listing children() const {
+    survey& known = *node_->listed;
+    if (!known.outcome) return nullptr;
+    const auto found = known.listings.find(&facts());
+    if (found != known.listings.end()) return found->second;
+    result<std::vector<item>> items = node_->source->list(node_->facts);
+    if (items && (known.entries += items->size()) > most_entries) {
+      items = failed(std::errc::value_too_large);  // links can multiply a tree beyond any memory
     }
-    return node_->children;
+    if (!items) {
+      known.outcome = failure(items.error());
+      return nullptr;
+    }
+    return known.listings[&facts()] = std::make_shared<const std::vector<item>>(std::move(*items));
   }
 
   static overlay_entry child(const std::shared_ptr<node>& parent, const listing& siblings,
@@ -175,14 +192,13 @@ class overlay_entry {
     overlay_entry made(parent->source, item_ptr(siblings, &(*siblings)[index]), parent->hidden);
     made.node_->parent = parent;
     made.node_->siblings = siblings;
+    made.node_->listed = parent->listed;
     return made;
   }
 
   [[nodiscard]] bool exists() const noexcept { return node_ != nullptr; }
   [[nodiscard]] overlay_entry parent() const noexcept { return overlay_entry(node_->parent); }
-  [[nodiscard]] overlay_entry first_child() const {
-    return child(node_, children().value_or(nullptr), 0);
-  }
+  [[nodiscard]] overlay_entry first_child() const { return child(node_, children(), 0); }
   [[nodiscard]] overlay_entry next_sibling() const {
     const auto index = static_cast<std::size_t>(node_->facts.get() - node_->siblings->data());
     return child(node_->parent, node_->siblings, index + 1);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "../result.hpp"
+#include "config.hpp"
 #include "match.hpp"
 
 namespace embedfs {
@@ -126,7 +127,7 @@ class glob_iterator : public entry_iterator<glob_iterator<Entry>, Entry> {
       : pattern_(pattern.data(), pattern.size()) {
     if (pattern.empty()) {
       this->current_ = start;
-    } else if (steps::exists(start)) {
+    } else {
       walk_ = walk_iterator<Entry>(start);
       start_size_ = start.path() == "." ? 0 : start.path().size() + 1;
       advance();
@@ -202,11 +203,20 @@ result<glob_range<Entry>> glob(const FileSystem& files, std::string_view pattern
     if (!is_literal(element)) break;
     start = {pattern.data(), pattern.size() - wild.size() + element.size()};
   }
-  return glob_range<Entry>({files.stat(start).value_or(Entry()), wild});
+  const result<Entry> found = files.stat(start);
+  if (found) return glob_range<Entry>({*found, wild});
+  if (found.error().code() != std::errc::no_such_file_or_directory) return found.error();
+  return glob_range<Entry>();
 }
 
 }  // namespace detail
 }  // namespace v1
 }  // namespace embedfs
+
+#ifdef EMBEDFS_HAS_RANGES
+template <class Iterator>
+inline constexpr bool std::ranges::enable_borrowed_range<embedfs::detail::entry_range<Iterator>> =
+    true;
+#endif
 
 #endif  // EMBEDFS_DETAIL_RANGES_HPP
