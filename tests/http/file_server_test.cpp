@@ -459,6 +459,16 @@ TEST(serving_an_overlay, only_embedded_files_are_immutable) {
   EXPECT_EQ(get(server, script).header("Cache-Control"), "no-cache");
 }
 
+TEST(file_server, an_index_page_that_cannot_be_looked_up_does_not_give_way_to_a_listing) {
+  struct failing : embedfs::fs {
+    embedfs::result<embedfs::entry> stat(std::string_view path) const {
+      if (path == "index.html") return embedfs::error("open", path, std::errc::io_error);
+      return fs::stat(path);
+    }
+  };
+  EXPECT_EQ(get(file_server{failing{embedded::site()}}, "/").status(), 500);
+}
+
 class serving_a_directory : public testing::Test {
  protected:
   void SetUp() override {

@@ -318,6 +318,14 @@ def test_httplib_mounts_under_any_prefix_beside_other_routes(by_meson, prefix, s
     check_mount(by_meson, prefix, spelt)
 
 
+def test_httplib_survives_a_long_target_on_a_small_stack(by_meson):
+    with Server("prlimit", f"--stack={512 * 1024}", by_meson / "httplib_server") as server:
+        for size in [*range(8, 80), 1023, 1024]:
+            assert server.fetch("abc.txt".rjust(size, "/")).status == 200, size
+        for size in [1025, 8000]:
+            assert server.fetch("abc.txt".rjust(size, "/")).status == 404, size
+
+
 def test_pipelined_requests_are_answered_in_order(server):
     client = server.connect()
     targets = ["/abc.txt", "/large.bin", *["/app.js", "/missing"] * 100]
@@ -519,6 +527,27 @@ def test_one_line_serve(sanitized):
         eventually(server.listens)
         assert server.fetch("/app.js").body == b"run()\n"
     assert server.process.returncode == 0
+
+
+def test_the_manuals_first_example(project):
+    main = """
+        #include <embedfs/http/beast.hpp>
+        #include "site.embed.hpp"
+        int main(int, char** arguments) {
+          const auto port = static_cast<std::uint16_t>(std::stoi(arguments[1]));
+          embedfs::http::serve(embedfs::http::file_server{embedded::site()}, "127.0.0.1", port);
+        }"""
+    project.write({"main.cpp": main, "site/index.html": PROSE}).cmake("""
+        add_executable(app main.cpp)
+        embed_resources(app NAME site BASE_DIR site PATTERNS * PRECOMPRESS gzip br)
+        target_link_libraries(app PRIVATE embedfs::beast)""")
+    project.build()
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with Server(project.program(), port, port=port) as server:
+        eventually(server.listens)
+        assert server.fetch("/").body == PROSE
+        assert server.fetch("/", {"Accept-Encoding": "br"}).headers["Content-Encoding"] == "br"
 
 
 HIDE_LIBRARIES = [

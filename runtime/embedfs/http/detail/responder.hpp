@@ -72,6 +72,9 @@ class responder {
 
   void send_directory(const target& wanted) {
     const auto index = files_.stat(wanted.index_path());
+    if (!index && index.error().code() != std::errc::no_such_file_or_directory) {
+      return read_failed(index.error());  // a listing would show what the page is there to cover
+    }
     const bool has_index = index && !index->is_dir();
     if (!has_index && !config_->listings) return missing();
     if (!wanted.ends_in_slash()) return redirect("", wanted.last_segment(), "/", wanted);
