@@ -55,15 +55,12 @@ function(_embedfs_add_build_step)
     set(depfile "")
   endif()
 
-  # Depending on a custom target orders the build, but nothing says when its files changed.
-  set(always "")
-  foreach(name IN LISTS depends)
-    if(name MATCHES "^[A-Za-z0-9_.+-]+$")
-      set(type "$<$<TARGET_EXISTS:${name}>:$<TARGET_PROPERTY:${name},TYPE>>")
-      string(APPEND always "$<STREQUAL:${type},UTILITY>")
-    endif()
-  endforeach()
-  string(APPEND options "?--always=${always}\n?--output-dir=${out}\n")
+  _embedfs_always_expression(always)
+  string(APPEND options "?--always=${always}\n?--output-dir=${out}\n=--wiring=${wiring}\n")
+  get_target_property(type ${target} TYPE)
+  if(NOT type STREQUAL "OBJECT_LIBRARY")
+    string(APPEND options "?--target-file=$<TARGET_FILE:${target}>\n")
+  endif()
   string(APPEND options "=--jinja-path=${_EMBEDFS_JINJA_PATH}\n")
   file(GENERATE OUTPUT "${request}" CONTENT "${options}=--\n${words}" TARGET ${target})
 
@@ -81,11 +78,12 @@ function(_embedfs_add_build_step)
     set(folder "${CMAKE_BINARY_DIR}")
   endif()
   _embedfs_command(generator)
+  # Each configure rewrites call_file. It may also have unpacked files, with their archive's dates.
   add_custom_command(
     OUTPUT "${base}.embed.stamp"
     BYPRODUCTS ${byproducts}
     COMMAND ${generator} generate "@${request}"
-    DEPENDS "${request}" ${probe_inputs} ${depends} ${depfile}
+    DEPENDS "${request}" "${call_file}" ${probe_inputs} ${depends} ${depfile}
     WORKING_DIRECTORY "${folder}"
     COMMENT "Embedding ${stem} in ${target}"
     VERBATIM
@@ -94,6 +92,21 @@ function(_embedfs_add_build_step)
   target_sources(${helper} PRIVATE "${base}.embed.stamp")
   _embedfs_attach_outputs()
   _embedfs_add_explain_target()
+endfunction()
+
+# Depending on a custom target orders the build, but nothing says when its files changed. This gives
+# a 1 for each of DEPENDS that is such a target, or may stand for one.
+function(_embedfs_always_expression variable)
+  set(always "")
+  foreach(name IN LISTS depends)
+    if(name MATCHES "^[A-Za-z0-9_.:+-]+$")
+      set(type "$<$<TARGET_EXISTS:${name}>:$<TARGET_PROPERTY:${name},TYPE>>")
+      string(APPEND always "$<STREQUAL:${type},UTILITY>$<STREQUAL:${type},INTERFACE_LIBRARY>")
+    elseif(name MATCHES "\\$<|>" AND NOT name MATCHES "/|TARGET_FILE|TARGET_OBJECTS")
+      string(APPEND always 1)
+    endif()
+  endforeach()
+  set(${variable} "${always}" PARENT_SCOPE)
 endfunction()
 
 # A custom command belongs to a target of its own directory, which ${target} need not be.

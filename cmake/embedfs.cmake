@@ -45,12 +45,16 @@ function(embed_resources target)
 
   # One word a line. ARGV<n> keeps a ; or [ in a pattern, which any list would not.
   set(words "")
+  set(known_targets "")
   set(open_expressions 0)
   foreach(index RANGE ${ARGC})
     if(index EQUAL 0 OR index EQUAL ARGC)
       continue()
     endif()
     _embedfs_append_word("${ARGV${index}}")
+    if(TARGET "${ARGV${index}}")
+      string(APPEND known_targets " ${ARGV${index}}")
+    endif()
   endforeach()
 
   get_property(stems TARGET ${target} PROPERTY _EMBEDFS_STEMS)
@@ -64,8 +68,9 @@ function(embed_resources target)
     "=--build-root=${CMAKE_BINARY_DIR}\n=--backend=${EMBEDFS_BACKEND}\n${toolchain}"
   )
 
-  # Sets stem, backend, compress, flags and depends.
-  _embedfs_read_call("${options}=--\n${words}")
+  # Sets stem, backend, compress, flags, wiring and depends.
+  set(call_file "${CMAKE_BINARY_DIR}/CMakeFiles/embedfs/call")
+  _embedfs_read_call("${call_file}" "${options}=--known-targets=${known_targets}\n=--\n${words}")
   if(stem IN_LIST stems)
     message(FATAL_ERROR "embed_resources: ${target} has a set ${stem} already; give another NAME")
   endif()
@@ -119,9 +124,8 @@ function(_embedfs_append_word word)
   endif()
 endfunction()
 
-function(_embedfs_read_call request)
+function(_embedfs_read_call file request)
   _embedfs_command(generator)
-  set(file "${CMAKE_BINARY_DIR}/CMakeFiles/embedfs/call")
   file(WRITE "${file}" "${request}")
   execute_process(
     COMMAND ${generator} configure "@${file}"

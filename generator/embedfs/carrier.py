@@ -38,7 +38,7 @@ def write(
     known = {path: digest for path, digest in memory.digests.items() if path in signatures}
     # Each writable variable has an image to itself, and the rest share one.
     shared = [volume for volume in plan.volumes if volume.declaration["type"] != "bytes"]
-    images = [([volume], True) for volume in plan.volumes if volume not in shared]
+    images = [([volume], True) for volume in plan.volumes if volume.declaration["type"] == "bytes"]
     if shared:
         images.insert(0, (shared, False))
 

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from . import backend, codecs
+from .job import WIRED_FLAGS, Job
 from .typos import check_lists
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .job import Job
 
 
 def configure(job: Job) -> None:
     request = job.request
-    check_lists(request)
+    check_lists(request, job.options.known_targets.split())
     for form in request.forms:
         codecs.require(form)
     answers: dict[str, list[str]] = {
         "stem": [job.stem],
         "backend": [backend.choose(job)[0]],
         "compress": [request.compress or ""],
-        "flags": [flag for flag in ("PUBLIC", "C_API", "SOURCES") if flag in request.given],
+        "flags": [flag for flag in WIRED_FLAGS if flag in request.given],
+        "wiring": [job.wiring()],
         "depends": request.depends,
     }
     for name, values in answers.items():

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
+import time
 from hashlib import sha256
-from stat import S_ISDIR
 
 from .faults import Fault
 from .outputs import Staged, remove
@@ -54,11 +54,14 @@ def write(job: Job, target: str, inputs: dict[str, Signature] | None, outputs: l
     # newly found one. This file is always known and has the newest input's date. While it is
     # missing, every build runs us.
     marker = job.state("newest")
-    aliased = _with_aliases(job, inputs) if inputs else None
-    if inputs is None or aliased is None:
+    aliased = None
+    if inputs is not None:
+        newest = max(seen[1] for seen in inputs.values()) or 1  # to Ninja, 0 means missing
+        if newest <= time.time_ns():  # a date in the future would hide every edit before it
+            aliased = _with_aliases(job, list(inputs))
+    if aliased is None:
         remove(marker)
     else:
-        newest = max(seen[1] for seen in inputs.values()) or 1  # to Ninja, 0 means missing
         os.close(os.open(marker, os.O_WRONLY | os.O_CREAT, 0o666))
         os.utime(marker, ns=(newest, newest))
 
@@ -74,7 +77,12 @@ def write(job: Job, target: str, inputs: dict[str, Signature] | None, outputs: l
     if options.tool == "make":
         text += ":\n".join(paths) + ":\n"  # so that a deleted input is no error
         text += " ".join(paths[: len(own)]) + ": ;\n"  # or Make would compile our .cpp over our .o
-    staged = Staged(options.depfile or job.output(".embed.d"), job.state("depfile.new"))
+    temporary = (
+        f"{options.depfile}.new"
+        if options.depfile and not options.outputs
+        else job.state("depfile.new")
+    )
+    staged = Staged(options.depfile or job.output(".embed.d"), temporary)
     with staged as out:
         out.write(os.fsencode(text))
     if staged.changed and options.merged_depends:
@@ -101,16 +109,15 @@ def _own_path(path: str) -> str:
     return os.path.relpath(path).replace(os.sep, "/")
 
 
-def _with_aliases(job: Job, inputs: dict[str, Signature]) -> list[str] | None:
+def _with_aliases(job: Job, paths: list[str]) -> list[str] | None:
     """Names each awkward path through a symbolic link. Gives None where none can be made."""
-    paths = list(inputs)
     awkward = set(_awkward(paths))
-    # To the build tool, a directory in the build tree can be the target of the same name.
-    built = set()
-    if job.build_root:
+    # In the build tree a path can be the name of a target, and then of one that depends on us. Such
+    # a cycle would outlast its cause, since it stops the build that would rewrite the depfile.
+    if job.build_root and os.name == "posix":
         inside = job.build_root + "/"
-        built = {path for path in paths if path.startswith(inside) and S_ISDIR(inputs[path][4])}
-    if not awkward and not built:
+        awkward.update(path for path in paths if path.startswith(inside))
+    if not awkward:
         return paths
     folder = job.state("links")
     relative_folder = _own_path(folder)
@@ -127,7 +134,7 @@ def _with_aliases(job: Job, inputs: dict[str, Signature]) -> list[str] | None:
         if path in awkward and _is_plain(name):
             aliased.append(f"{alias(directory)}/{name}")
         else:
-            aliased.append(alias(path) if path in awkward or path in built else path)
+            aliased.append(alias(path) if path in awkward else path)
     try:
         os.makedirs(folder, exist_ok=True)
         present = set(os.listdir(folder))

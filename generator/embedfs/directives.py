@@ -20,7 +20,6 @@ _TYPES = {
     "embedfs::fs": "fs",
     "embedfs::bytes": "bytes",
     "std::string_view": "string",
-    "string_view": "string",
 }
 _SPECIFIERS = frozenset(
     {"extern", "const", "constinit", "static", "inline", "constexpr", "thread_local", "volatile"}
@@ -42,6 +41,8 @@ def read_sources(
     variables: dict[str, Variable] = {}
     faults: list[Fault] = []
     for path, place in {os.path.normpath(path): place for path, place in sources}.items():
+        if path.endswith((".embed.cpp", ".embed.o")):  # ours, from a target's list of sources
+            continue
         real = watcher.follow(path)
         watcher.watch(real)
         try:
@@ -56,7 +57,25 @@ def read_sources(
             if other is not variable:
                 message = f"{variable.name} already has a directive, at {other.place}"
                 faults.append(Fault(message, variable.place))
+    _spell_namespaces_alike(list(variables.values()))
     return list(variables.values()), faults
+
+
+def _spell_namespaces_alike(variables: list[Variable]) -> None:
+    """An inline namespace may be reopened without the word, but we may come to that place first."""
+
+    def paths(variable: Variable) -> list[tuple[str, ...]]:
+        names = [name.removeprefix("inline ") for name in variable.namespaces]
+        return [tuple(names[: depth + 1]) for depth in range(len(names))]
+
+    inline = {
+        path
+        for variable in variables
+        for path, name in zip(paths(variable), variable.namespaces)
+        if name != path[-1]
+    }
+    for variable in variables:
+        variable.namespaces = ["inline " * (path in inline) + path[-1] for path in paths(variable)]
 
 
 def read_text(path: str, text: str, faults: list[Fault]) -> list[Variable]:
@@ -75,24 +94,32 @@ def read_text(path: str, text: str, faults: list[Fault]) -> list[Variable]:
     variables = []
     namespaces: dict[int, list[str]] = {}
     for start, run in runs:
-        first, line, column = run[0]
+        meant = [each for each in run if not each[0].may_be_prose]
+        if not meant and not _declares_one_of_ours(source, start):
+            continue
+        first, line, column = (meant or run)[0]
         place = f"{path}:{line}:{column}"
         try:
             group = Group(os.path.dirname(path))
-            for directive, line, column in run:
+            for directive, line, column in meant or run:
                 group.patterns += _patterns(text, directive, f"{path}:{line}", column)
             variable = Variable("", [group])
             variable.place = place
-            brace = first.scope.brace if first.scope else -1
-            if brace not in namespaces:
-                namespaces[brace] = _namespaces(source, first.scope, place)
-            variable.namespaces = namespaces[brace]
             _check_context(source, first, place)
+            variable.namespaces = _namespaces(source, first.scope, place, namespaces)
             _read_declaration(source, start, variable)
             variables.append(variable)
         except Fault as fault:
             faults.append(fault)
     return variables
+
+
+def _declares_one_of_ours(source: Source, start: int) -> bool:
+    try:
+        _read_declaration(source, start, Variable("", []))
+    except Fault:
+        return False
+    return True
 
 
 def _misplaced(place: Place, note: str) -> Fault:
@@ -130,32 +157,45 @@ def _check_context(source: Source, directive: Directive, place: str) -> None:
         raise _cannot_apply("var under #if", place, note)
     if directive.in_macro_namespace:
         raise _cannot_apply("var in a namespace that a macro opens", place, "spell it out")
+    if not source.braces_match and source.first_brace < directive.offset:
+        note = "macros or #if leave its braces unmatched; move the directive above them all"
+        raise Fault("cannot tell which namespace this directive is in", place, note)
 
 
-def _namespaces(source: Source, scope: Scope | None, place: str) -> list[str]:
+def _namespaces(
+    source: Source, scope: Scope | None, place: str, known: dict[int, list[str]]
+) -> list[str]:
+    """`known` remembers what each brace opened."""
     names: list[str] = []
     while scope is not None:
-        start = max(scope.start, source.code.rfind(";", scope.start, scope.brace) + 1)
-        head = _ATTRIBUTE.sub(" ", source.code[start : scope.brace])
-        if namespace := _NAMESPACE.search(head):
-            parts = [" ".join(part.split()) for part in namespace[2].split("::")]
-            if parts == [""]:
-                raise _cannot_apply("var in an unnamed namespace", place, "name the namespace")
-            if not all(part.removeprefix("inline ").isidentifier() for part in parts):
-                raise _cannot_apply("var in a namespace that a macro names", place, "spell it out")
-            if scope.is_conditional:
-                raise _cannot_apply("var in a namespace opened under #if", place)
-            if namespace[1]:
-                parts[0] = "inline " + parts[0]
-            names[:0] = parts
-        elif head.rstrip().endswith("extern"):
-            _check_linkage(source, start + source.code[start : scope.brace].rindex("extern"), place)
-        elif _CLASS.search(head):
-            raise _cannot_apply("class member", place, "declare the variable at namespace scope")
-        else:
-            raise _cannot_apply("var inside func", place)
+        if scope.brace not in known:
+            known[scope.brace] = _opened_by(source, scope, place)
+        names[:0] = known[scope.brace]
         scope = scope.outer
     return names
+
+
+def _opened_by(source: Source, scope: Scope, place: str) -> list[str]:
+    start = max(scope.start, source.code.rfind(";", scope.start, scope.brace) + 1)
+    head = _ATTRIBUTE.sub(" ", source.code[start : scope.brace])
+    namespace = _NAMESPACE.search(head)
+    if namespace is None:
+        if head.rstrip().endswith("extern"):
+            _check_linkage(source, start + source.code[start : scope.brace].rindex("extern"), place)
+            return []
+        if _CLASS.search(head):
+            raise _cannot_apply("class member", place, "declare the variable at namespace scope")
+        raise _cannot_apply("var inside func", place)
+
+    parts = [" ".join(part.split()) for part in namespace[2].split("::")]
+    if parts == [""]:
+        raise _cannot_apply("var in an unnamed namespace", place, "name the namespace")
+    for name in (part.removeprefix("inline ") for part in parts):
+        if not name.isidentifier() or name in source.macros or "NAMESPACE" in name:
+            raise _cannot_apply("var in a namespace that a macro names", place, "spell it out")
+    if scope.is_conditional:
+        raise _cannot_apply("var in a namespace opened under #if", place)
+    return ["inline " + parts[0], *parts[1:]] if namespace[1] else parts
 
 
 def _check_linkage(source: Source, offset: int, place: Place) -> None:

@@ -63,6 +63,8 @@ def explain(arguments: list[str], start: Callable[[list[str]], Job]) -> None:
         ]
     if as_json:
         print(json.dumps({"sets": reports}, indent=1))
+    elif not reports:
+        print("The sources hold no directives.")
     else:
         print(printable("\n\n".join("\n".join(_lines(report)) for report in reports)))
 
@@ -72,6 +74,7 @@ def _report(job: Job, selection: Selection, stored: dict[object, str], qualify: 
     sizes = {source: os.path.getsize(source) for source in selection.sources.values()}
     plan.check_size(sizes, job.request.alignment)
     counts = collections.Counter(sizes.values())
+    takers = selection.takers()
     files: list[File] = []
     for path in selection.paths:
         source = selection.sources[path]
@@ -82,7 +85,7 @@ def _report(job: Job, selection: Selection, stored: dict[object, str], qualify: 
             File(
                 path=path,
                 size=size,
-                pattern=selection.taker(path)[0],
+                pattern=takers[path][0],
                 source=source,
                 same_as=stored.get(content),
             )

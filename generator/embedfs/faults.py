@@ -52,9 +52,11 @@ def say(place: str, kind: str, text: str) -> None:
     print(printable(f"{place}: {kind}: {text}"), file=sys.stderr)
 
 
-def report(faults: list[Fault], locate: Callable[[Place], str]) -> None:
+def report(faults: list[Fault], locate: Callable[[Place], list[str]]) -> None:
     for fault in faults:
-        place = locate(fault.place)
+        place, *others = locate(fault.place)
         say(place, "error", fault.message)
         for note in fault.notes:
             say(place, "note", note)
+        for other in others:
+            say(other, "note", "or it is in this call, which variables make look the same")

@@ -55,7 +55,7 @@ def generate(job: Job) -> None:
 
     for place, text in current.notes:
         if (place, text) not in old_notes:
-            say(locate(job.options, place), "note", text)
+            say(locate(job.options, place)[0], "note", text)
     run.finish(current, stamp, settled=not moved)
 
 

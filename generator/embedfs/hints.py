@@ -29,6 +29,10 @@ def for_no_match(
     glob: str, base: str, missed: tuple[str, str, Collection[str]] | None
 ) -> list[str]:
     """`missed` is the last plain name that was not found: its directory, it, and what is there."""
+    if glob.startswith("--"):
+        return ["options come before the patterns and keywords"]
+    if os.path.isfile(base):
+        return [f"the base {base} is a file; FILE ... AS takes one file from anywhere"]
     if not os.path.isdir(base):
         return [f"the base directory {base} does not exist; if the build makes it, add DEPENDS"]
     if ";" in glob:

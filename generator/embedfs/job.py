@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from .options import Options
     from .request import Word
 
+WIRED_FLAGS = ("PUBLIC", "C_API", "SOURCES")
+_OUTPUT_SUFFIXES = (
+    *(".embed.hpp", ".embed.h", ".embed.cpp", ".embed.o", ".checked.hpp"),
+    *(".embed.d", ".embed.stamp", ".embed.state"),
+)
 _MESON_FORMS = {
     "DEPENDS": "use embed_command in a custom_target, with depends:",
     "SOURCES": "use embed_directives.process('main.cpp')",
@@ -61,12 +66,31 @@ class Job:
         )
         if options.caller == "meson-command":
             self._find_meson_inputs()
+        if options.wiring not in (None, self.wiring()):
+            wired = ", ".join(("NAME", "BACKEND", "COMPRESS", *WIRED_FLAGS))
+            note = "choose them with if(), as CMake needs them while it configures"
+            raise Fault(f"a generator expression cannot give {wired}", None, note)
 
     def output(self, suffix: str) -> str:
         return join(self.output_dir, self.stem + suffix)
 
     def state(self, name: str) -> str:
         return join(self.state_dir, name)
+
+    def own_outputs(self) -> set[str]:
+        """What is made from this set, and so must never be swept into it."""
+        paths = {self.output(suffix) for suffix in _OUTPUT_SUFFIXES}
+        if self.options.target_file:
+            paths.add(real_path(self.options.target_file))
+        if self.options.caller == "meson":
+            paths.add(self.include_dir.removesuffix(".p"))
+        return paths
+
+    def wiring(self) -> str:
+        """The choices for which CMake sets the build up while it configures."""
+        request = self.request
+        flags = [flag for flag in WIRED_FLAGS if flag in request.given]
+        return _short_hash(self.stem, request.backend or "", request.compress or "", *flags)
 
     def writes(self, suffix: str) -> bool:
         """A file that Meson was not told of could change without its users being rebuilt."""
@@ -99,7 +123,7 @@ class Job:
         if options.caller != "cmake":  # which has checked while it configured
             from .typos import check_lists
 
-            check_lists(self.request)
+            check_lists(self.request, [])
 
     def _find_meson_inputs(self) -> None:
         """Meson spells files() and targets from the build root, but leaves strings as they are."""
@@ -126,13 +150,14 @@ def names_embed_file(words: list[str]) -> bool:
     return len(words) == 1 and words[0].endswith(".embed")
 
 
-def locate(options: Options, place: Place) -> str:
+def locate(options: Options, place: Place) -> list[str]:
+    """Where to point. There are several places if calls cannot be told apart."""
     if isinstance(place, str):
-        return place
+        return [place]
     if options.origin is None:
-        return "embedfs"
+        return ["embedfs"]
     if options.words == [options.origin]:
-        return f"{options.origin}:1:1"
+        return [f"{options.origin}:1:1"]
     from . import locate as finder
 
     return finder.locate(options.origin, options.target, options.words, place)

@@ -53,13 +53,13 @@ def _calls(text: str, token: re.Pattern[str]) -> list[_Call]:
     return calls
 
 
-def locate(path: str, target: str | None, words: list[str], number: int | None) -> str:
-    """The place of `words[number]` in the call that fits `words` best, or of that call."""
+def locate(path: str, target: str | None, words: list[str], number: int | None) -> list[str]:
+    """The place of `words[number]` in each call that fits `words` best, or of that call."""
     try:
         with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
             text = file.read()
     except OSError:
-        return path
+        return [path]
     is_meson = path.endswith("meson.build")
     given = {*words, target}
     word = None if number is None else words[number]
@@ -72,12 +72,13 @@ def locate(path: str, target: str | None, words: list[str], number: int | None) 
         foreign = [value for value in written - given if "$" not in value and ";" not in value]
         return call.name == "embed_resources" and not foreign, likeness
 
-    call = max(_calls(text, _MESON_TOKEN if is_meson else _CMAKE_TOKEN), key=fit, default=None)
-    offset = call.offset if call else 0
-    if call and word is not None:
-        offsets = [at for value, at in call.arguments if value == word]
-        if offsets:
-            # Counted from the end, as the target or the set may have the same name as a pattern.
-            offset = offsets[max(len(offsets) - words[number:].count(word), 0)]
-    line = text.count("\n", 0, offset) + 1
-    return f"{path}:{line}:{offset - text.rfind(chr(10), 0, offset)}"
+    def place(call: _Call) -> str:
+        offsets = [at for value, at in call.arguments if value == word] or [call.offset]
+        # Counted from the end, as the target or the set may have the same name as a pattern.
+        offset = offsets[max(len(offsets) - words[number:].count(word), 0) if word else 0]
+        line = text.count("\n", 0, offset) + 1
+        return f"{path}:{line}:{offset - text.rfind(chr(10), 0, offset)}"
+
+    calls = _calls(text, _MESON_TOKEN if is_meson else _CMAKE_TOKEN) or [_Call("", 0)]
+    best = max(map(fit, calls))
+    return [place(call) for call in calls if fit(call) == best][: 4 if best[0] else 1]

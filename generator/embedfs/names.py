@@ -10,6 +10,10 @@ MOST_LEVELS = 256
 
 VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".bzr"})
 BUILD_TREE_MARKERS = ("CMakeCache.txt", "meson-info")
+_TOOLS_FILES = frozenset(
+    {"CMakeFiles", "CMakeCache.txt", "Makefile", "cmake_install.cmake", "compile_commands.json"}
+    | {"meson-info", "meson-logs", "meson-private", "meson-uninstalled"}
+)
 
 _SECRETS = frozenset(
     {".env", ".netrc", ".npmrc", ".pypirc", ".htpasswd", ".git-credentials"}
@@ -23,6 +27,15 @@ def looks_secret(name: str, may_be_directory: bool) -> bool:
         name in _SECRETS
         or name.startswith(".env.")
         or (may_be_directory and name in _SECRET_DIRECTORIES)
+    )
+
+
+def is_tools_file(name: str) -> bool:
+    """For a name in a directory where CMake or Meson works."""
+    return (
+        name in _TOOLS_FILES
+        or name.startswith(".ninja_")
+        or name.endswith((".ninja", ".embedfs", ".embed.state", ".p"))
     )
 
 

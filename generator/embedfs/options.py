@@ -31,6 +31,9 @@ class Options:
     origin: str | None = None  # the file that holds the call
     project = ""
     target_type = ""  # in CMake's words
+    target_file = ""
+    known_targets = ""  # those among the words
+    wiring: str | None = None  # what Job.wiring() was while CMake configured
     call_number = ""  # among the target's calls
     private_dir: str | None = None  # Meson's for the target; outputs may lie below it
     source_root: str | None = None

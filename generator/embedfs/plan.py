@@ -15,11 +15,6 @@ if TYPE_CHECKING:
     from .selection import Selection
     from .watch import Signature
 
-_OUTPUT_SUFFIXES = (
-    *(".embed.hpp", ".embed.h", ".embed.cpp", ".embed.o", ".checked.hpp"),
-    *(".embed.d", ".embed.stamp", ".embed.state"),
-)
-
 
 class Volume:
     """One variable's tree. Its fields are plain data, so that it can be saved as it is."""
@@ -57,8 +52,7 @@ def select(job: Job) -> tuple[list[Selection], Watcher]:
 
     request = job.request
     watcher = Watcher(job.source_root, job.build_root)
-    own_outputs = {job.output(suffix) for suffix in _OUTPUT_SUFFIXES}
-    survey = Survey(watcher, "FOLLOW_SYMLINKS" in request.given, own_outputs)
+    survey = Survey(watcher, "FOLLOW_SYMLINKS" in request.given, job.own_outputs())
     variables = [request.variable]
     faults: list[Fault] = []
     if request.sources:

@@ -44,10 +44,11 @@ class Survey:
         self.watcher = watcher
         self.follow_symlinks = follow_symlinks
         self.own_outputs = own_outputs
+        self.own_names = {os.path.basename(path) for path in own_outputs}
 
 
 class _Entry:
-    __slots__ = ("above", "bad_directory", "exclusions", "kind", "linked", "name", "path", "real")
+    is_tools = False  # known once a directory has been scanned
 
     def __init__(
         self, above: _Entry | None, name: str, real: str, kind: int, exclusions: Exclusions
@@ -180,6 +181,7 @@ class Search:
     def _scan(self, directory: _Entry) -> dict[str, int]:
         """Lists a directory whose every entry matters."""
         self._watcher.watch(directory.real)
+        directory.is_tools = self._watcher.is_tools_directory(directory.real)
         listing = self._list(directory)
         self._count(len(listing) if directory.linked else 0)
         return listing
@@ -203,9 +205,10 @@ class Search:
             reason = HIDDEN
         elif names.looks_secret(name, kind != FILE):
             reason = SECRET
-        elif ".embed" in name or ".checked." in name:
-            if join(directory.real, name) not in self._survey.own_outputs:
-                return False
+        elif (
+            name in self._survey.own_names
+            and join(directory.real, name) in self._survey.own_outputs
+        ) or (directory.is_tools and names.is_tools_file(name)):
             reason = BUILD_TREE
         else:
             return False
@@ -219,6 +222,9 @@ class Search:
         entry = _Entry(directory, name, join(directory.real, name), kind, exclusions or ())
         if kind == LINK:
             self._follow(entry)
+            if how != _NAMED and (reason := _guarded_target(directory.real, entry)):
+                self.left_out[entry.path] = reason
+                return None
         if entry.kind == DIRECTORY and how != _NAMED:
             for marker in names.BUILD_TREE_MARKERS:
                 if os.path.lexists(join(entry.real, marker)):
@@ -293,6 +299,18 @@ class _Census(Search):
         super()._enter(directory, position)
         if directory.linked:
             self._sizes[key] = self._linked_entries - before
+
+
+def _guarded_target(directory: str, link: _Entry) -> str | None:
+    """An innocent name must not sweep in, through a link, what its own name would keep out."""
+    here, parts = directory.split("/"), link.real.split("/")
+    shared = len(os.path.commonprefix([here, parts]))
+    for number, name in enumerate(parts[shared:], shared + 1):
+        if name in names.VERSION_CONTROL:
+            return VERSION_CONTROL
+        if names.looks_secret(name, number < len(parts) or link.kind == DIRECTORY):
+            return SECRET
+    return None
 
 
 def _loops(link: _Entry, target: str) -> bool:

@@ -24,9 +24,13 @@ _NOT_CODE = re.compile(
 _DIRECTIVE = "\0"  # stands for one in the blanked text
 _EVENT = re.compile(r"[{}\0]|\#[ \t]*(\w*)((?:[^\n]*\\\n)*[^\n]*)|NAMESPACE\w*")
 _INCLUDE = re.compile(r"""#\s*include\s*[<"]embedfs/embed\.hpp[>"]""")
-_GUARD = re.compile(r"\s*#\s*if(?:ndef\s+|\s*!\s*defined[\s(]+)(\w+)[\s)]*#\s*define\s+\1\b")
-_LOOKALIKE = re.compile(r"//[/!]?\s*(\w{2,12})(\s*:+\s*|[ _.-])(\w{2,12})")
-_NAMESPACE_MACRO = re.compile(r"(BEGIN|OPEN|START)|END|CLOSE")
+_GUARD = re.compile(
+    r"""(?:\s*\#\s*(?:pragma|include)\b.*)*
+    \s*(\#)\s*if(?:ndef\s+|\s*!\s*defined[\s(]+)(\w+)[\s)]*\#\s*define\s+\2[ \t1]*\n""",
+    re.VERBOSE,
+)
+_LOOKALIKE = re.compile(r"//[/!#]?\s*(\w{2,12})(\s*:+\s*|[ _.-])(\w{2,12})")
+_MENTION = re.compile(r"//[/!#]?\s*(?:go:)?embed(?!ded|ding|s\b|fs::)")
 
 # What is known of the branch of an #if that the text is in.
 _TAKEN, _UNSURE, _SKIPPED = range(3)
@@ -47,71 +51,103 @@ class Directive(NamedTuple):
     scope: Optional[Scope]  # noqa: UP045
     is_conditional: bool
     in_macro_namespace: bool
+    may_be_prose: bool  # a mistyped directive only if it stands alone above a fitting variable
 
 
 class Source:
     def __init__(self, text: str) -> None:
         self.text = text
         self.includes_header = False
-        self._comments: dict[int, str] = {}
+        self.macros: set[str] = set()
+        self.braces_match = True
+        self._comments: dict[int, tuple[str, bool]] = {}
         # The same length as the text, with comments and literals turned to spaces.
         self.code = _NOT_CODE.sub(self._blank, text.replace(_DIRECTIVE, " "))
+        self.first_brace = len(text)
         self.directives = list(self._scan())
 
     def _blank(self, match: re.Match[str]) -> str:
         text = match[0]
-        if text.startswith("//") and _resembles_directive(text):
-            self._comments[match.start()] = text.partition("\n")[0]
-            return _DIRECTIVE.ljust(len(text))
+        if text.startswith("//") and "emb" in text.lower():
+            is_meant = _resembles_directive(text)
+            if is_meant or _MENTION.match(text):
+                self._comments[match.start()] = text.partition("\n")[0], not is_meant
+                return _DIRECTIVE.ljust(len(text))
         return " " * len(text)
 
     def _scan(self) -> Iterator[Directive]:
         scope: Scope | None = None
         statement = 0
-        # For each open #if: the state and scope outside it, and the state of its later branches.
-        conditions: list[tuple[int, Scope | None, int]] = []
-        state = _TAKEN
+        conditions = _Conditions()
         macro_namespaces = 0
-        guard = _GUARD.match(self.code)
+        guard = _GUARD.match(self.code) if self.code.rstrip().endswith("endif") else None
         for match in _EVENT.finditer(self.code):
             event, offset = match[0][0], match.start()
             if event == "#":
                 word, rest = match[1], match[2].strip()
-                if word in ("if", "ifdef", "ifndef"):
-                    first, later = {"0": (_SKIPPED, _TAKEN), "1": (_TAKEN, _SKIPPED)}.get(
-                        "1" if guard and offset < guard.end() else rest, (_UNSURE, _UNSURE)
-                    )
-                    conditions.append((state, scope, later))
-                    state = max(state, first)
-                elif word.startswith("el") and conditions:
-                    outer, opening_scope, later = conditions[-1]
-                    later = later if word == "else" else max(later, _UNSURE)
-                    conditions[-1] = outer, opening_scope, later
-                    state = max(outer, later)
-                    # Each branch may open the same brace, as in two heads for one function.
-                    scope = scope if state == _SKIPPED else opening_scope
-                elif word == "endif" and conditions:
-                    state = conditions.pop()[0]
-                elif state != _SKIPPED and _INCLUDE.match(self.text, offset):
+                scope = conditions.step(word, rest, scope, bool(guard and guard.start(1) == offset))
+                if word == "define":
+                    self.macros.update(rest.split()[:1])
+                elif conditions.state != _SKIPPED and _INCLUDE.match(self.text, offset):
                     self.includes_header = True
                 statement = match.end()
                 if _DIRECTIVE not in rest:
                     continue
                 event, offset = _DIRECTIVE, self.code.index(_DIRECTIVE, offset)
-            if state == _SKIPPED:
+            if conditions.state == _SKIPPED:
                 continue
+            is_unsure = conditions.state == _UNSURE
+            if event in "{}":
+                self.first_brace = min(self.first_brace, offset)
             if event == "{":
-                scope = Scope(scope, statement, offset, state == _UNSURE)
-                statement = offset + 1
+                scope, statement = Scope(scope, statement, offset, is_unsure), offset + 1
             elif event == "}":
+                self.braces_match &= scope is not None or is_unsure
                 scope, statement = scope and scope.outer, offset + 1
             elif event == _DIRECTIVE:
-                text = self._comments[offset]
-                yield Directive(offset, text, scope, state == _UNSURE, macro_namespaces > 0)
+                text, may_be_prose = self._comments[offset]
+                yield Directive(offset, text, scope, is_unsure, macro_namespaces > 0, may_be_prose)
             else:
-                before = re.split(r"\W", self.code[max(offset - 40, 0) : offset])[-1]
-                if macro := _NAMESPACE_MACRO.search(before + match[0]):
-                    macro_namespaces += 1 if macro[1] else -1
+                macro_namespaces += _namespaces_opened(self.code, match)
+        self.braces_match &= scope is None
+
+
+class _Conditions:
+    """Follows #if and its branches. Of their braces, those of the first live branch count."""
+
+    def __init__(self) -> None:
+        self.state = _TAKEN
+        # For each open #if: the state outside it, that of its later branches, and the scope at its
+        # start followed by the scope at the end of each live branch so far.
+        self._open: list[tuple[int, int, list[Scope | None]]] = []
+
+    def step(self, word: str, rest: str, scope: Scope | None, is_guard: bool) -> Scope | None:
+        """Takes a preprocessor line, and gives the scope after it."""
+        if word in ("if", "ifdef", "ifndef"):
+            known = {"0": (_SKIPPED, _TAKEN), "1": (_TAKEN, _SKIPPED)}
+            first, later = known.get(rest, (_TAKEN if is_guard else _UNSURE, _UNSURE))
+            self._open.append((self.state, later, [scope]))
+            self.state = max(self.state, first)
+        elif self._open and word in ("elif", "elifdef", "elifndef", "else", "endif"):
+            outer, later, scopes = self._open.pop()
+            if self.state != _SKIPPED:
+                scopes.append(scope)
+            if word == "endif":
+                self.state = outer
+                return scopes[:2][-1]
+            later = later if word == "else" else max(later, _UNSURE)
+            self._open.append((outer, later, scopes))
+            self.state = max(outer, later)
+            return scopes[0]
+        return scope
+
+
+def _namespaces_opened(code: str, match: re.Match[str]) -> int:
+    """1 for a line that starts with a macro such as QT_BEGIN_NAMESPACE, and -1 for its partner."""
+    before = code[max(match.start() - 80, 0) : match.start()].rpartition("\n")[2].lstrip()
+    name = before + match[0]
+    words = set(name.split("_")) if name.isidentifier() else set()
+    return bool(words & {"BEGIN", "OPEN", "START"}) - bool(words & {"END", "CLOSE"})
 
 
 def _resembles_directive(comment: str) -> bool:
@@ -122,8 +158,8 @@ def _resembles_directive(comment: str) -> bool:
     if words is None:
         return False
     first, separator, second = (part.lower() for part in words.groups())
-    if first in ("go", "embedfs") and second == "embed":
-        return ":" in separator or first == "embedfs"
+    if first == "embedfs" and second == "embed":
+        return True
     if ":" not in separator or "embed" not in (first + second):
         return False
     written = f"{first}:{second}"

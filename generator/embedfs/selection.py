@@ -24,6 +24,7 @@ class Selection:
         self.left_out: dict[str, tuple[str, Pattern]] = {}
         self._takers: list[tuple[str, Place, dict[str, str]]] = []
         self._faults: list[Fault] = []
+        self._misread_excludes: list[tuple[Place, str]] = []
 
         for group in variable.groups:
             self._add_patterns(group, survey)
@@ -38,9 +39,9 @@ class Selection:
             for path in self.sources.keys() | self._directories:
                 self.left_out.pop(path, None)
 
-    def taker(self, path: str) -> tuple[str, Place]:
-        """The first pattern that took `path`, and where it was written."""
-        return next((text, place) for text, place, files in self._takers if path in files)
+    def takers(self) -> dict[str, tuple[str, Place]]:
+        """For each path, the first pattern that took it, and where that was written."""
+        return {path: (text, at) for text, at, files in reversed(self._takers) for path in files}
 
     def notes(self) -> list[tuple[Place, str]]:
         """What the defaults left out that a user might miss."""
@@ -48,7 +49,7 @@ class Selection:
         for path, cause in self.left_out.items():
             if cause[0] == SECRET or (cause[0] == HIDDEN and path.rpartition("/")[2][0] == "_"):
                 found.setdefault(cause, []).append(path)
-        notes = []
+        notes = list(self._misread_excludes)
         for (reason, pattern), paths in found.items():
             listed = ", ".join(paths[:_MOST_NAMED_IN_A_NOTE])
             if len(paths) > _MOST_NAMED_IN_A_NOTE:
@@ -71,6 +72,7 @@ class Selection:
                 excludes.append(pattern.elements())
             except Fault as fault:
                 self._faults.append(fault)
+        searches = []
         for pattern in group.patterns:
             try:
                 search = Search(survey, base, excludes, pattern)
@@ -81,6 +83,24 @@ class Selection:
             self._add(group.prefix, pattern.text, pattern.place, search.files)
             for path, reason in search.left_out.items():
                 self.left_out.setdefault(group.prefix + path, (reason, pattern))
+            searches.append(search)
+        if not self._faults:
+            self._note_misread_excludes(group, searches)
+
+    def _note_misread_excludes(self, group: Group, searches: list[Search]) -> None:
+        """In .gitignore a pattern with no slash applies at every depth; here, only at the top."""
+        for pattern in group.excludes:
+            if "/" in pattern.glob or pattern.glob == "**":
+                continue
+            matches = pattern.elements()[0].matches
+            if any(
+                "/" not in path and matches(path) for each in searches for path in each.left_out
+            ):
+                continue
+            present = {name for each in searches for path in each.files for name in path.split("/")}
+            if name := min(filter(matches, present), default=None):
+                text = f"EXCLUDE {pattern.text} left nothing out: for a {name} below the base's top"
+                self._misread_excludes.append((pattern.place, f"{text}, write **/{pattern.glob}"))
 
     def _add_named_files(self, group: Group, survey: Survey) -> None:
         for source, path, place in group.files:
@@ -108,7 +128,7 @@ class Selection:
 
     def _check_as_a_whole(self) -> None:
         def refuse(path: str, message: str) -> None:
-            self._faults.append(Fault(message, self.taker(path)[1]))
+            self._faults.append(Fault(message, self.takers()[path][1]))
 
         variable = self.variable
         if variable.type != "fs" and len(self.sources) > 1:

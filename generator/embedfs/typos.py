@@ -29,8 +29,8 @@ def unknown_keyword(word: str, place: Place, *notes: str) -> Fault:
     return Fault(f'unknown keyword "{word}"', place, *guesses, *notes)
 
 
-def check_lists(request: Request) -> None:
-    """A word in capitals that names no file is a keyword gone wrong."""
+def check_lists(request: Request, targets: list[str]) -> None:
+    """A word in capitals that names no file or target is a keyword gone wrong."""
     groups = iter(request.variable.groups)
     base = next(groups).base
     for clause in request.clauses:
@@ -43,6 +43,9 @@ def check_lists(request: Request) -> None:
             ):
                 continue
             if word in _USUAL_FILES or os.path.lexists(os.path.join(base, word)):
+                continue
+            # The first value of DEPENDS is no keyword, but may be a target that comes later.
+            if clause.keyword == "DEPENDS" and word in (*targets, clause.values[0][0]):
                 continue
             not_made_yet = bool(request.depends) or "$<" in base
             if not not_made_yet or _nearest_keyword(word):

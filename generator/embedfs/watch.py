@@ -72,6 +72,7 @@ class Watcher:
         self._source_root = source_root
         self._build_root = build_root
         self._listings: dict[str, dict[str, int]] = {}
+        self._tools_directories: dict[str, bool] = {}
         self._followed: dict[str, str] = {}
         self._real_directories: dict[str, str] = {}
 
@@ -83,14 +84,26 @@ class Watcher:
     def watch_lookup(self, directory: str) -> None:
         """Watches a directory in which a name was found, as a rename can put an older file there.
 
-        Not in the build tree: its directories change on every build, so a build would never rest.
+        Not one that the build tool works in: it would never let a build rest.
         """
-        build, source = self._build_root, self._source_root
-        if build is not None and is_inside(directory, build):
-            fetched = source != build and is_inside(source, build) and is_inside(directory, source)
-            if not fetched:
-                return
-        self.watch(directory)
+        if not self.is_tools_directory(directory):
+            self.watch(directory)
+
+    def is_tools_directory(self, directory: str) -> bool:
+        """Whether CMake or Meson keeps its own files, and the linker its output, right here."""
+        if self._build_root is None or not is_inside(directory, self._build_root):
+            return False
+        if directory not in self._tools_directories:
+            try:
+                names = os.listdir(directory)
+            except OSError:
+                names = []
+            self._tools_directories[directory] = directory == self._build_root or any(
+                (name == "CMakeFiles" or name.endswith(".p"))
+                and os.path.isdir(join(directory, name))
+                for name in names
+            )
+        return self._tools_directories[directory]
 
     def entries(self, directory: str) -> dict[str, int]:
         """Names and kinds, sorted. The caller watches the directory first."""
@@ -129,10 +142,16 @@ class Watcher:
         elif not os.path.exists(here):
             if os.path.isdir(parent):
                 self.watch(parent)
-        elif is_inside(parent, self._source_root) or (
-            is_last and not is_inside(self._source_root, here)
-        ):
+        elif not is_inside(self._source_root, here) and (is_last or not self._is_busy(parent)):
             self.watch_lookup(parent)
         if not is_last:
             self._real_directories[path] = here
         return here
+
+    def _is_busy(self, directory: str) -> bool:
+        """Whether others write here all the time: above the project, at home, or as in /tmp."""
+        return not is_inside(directory, self._source_root) and (
+            is_inside(self._source_root, directory)
+            or directory == real_path(os.path.expanduser("~"))
+            or bool(signature(directory)[4] & stat.S_ISVTX)
+        )

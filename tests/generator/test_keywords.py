@@ -124,6 +124,21 @@ def test_no_note_for_what_another_pattern_embeds(base, tmp_path):
     assert call(base, "generate", "--output-dir", tmp_path / "out", *words) == (0, "", "")
 
 
+def test_links_do_not_sweep_in_what_their_targets_names_keep_out(tmp_path):
+    links = {"d/cfg": "../.env", "d/keys": "../.ssh", "d/head": "../.git/HEAD", "d/ok": "../a"}
+    files = dict.fromkeys([".env", ".ssh/deploy", ".git/HEAD", "a"], "x")
+    write_tree(tmp_path, {"files": files, "dirs": ["d"], "symlinks": links})
+    for pattern in ("all:d", "d/*"):
+        assert list(files_in(generate(tmp_path, tmp_path / "out", "PATTERNS", pattern))) == ["d/ok"]
+    assert list(files_in(generate(tmp_path, tmp_path / "out", "PATTERNS", "d/cfg"))) == ["d/cfg"]
+
+
+def test_an_exclude_in_the_style_of_gitignore_gets_a_note(base, tmp_path):
+    words = ["PATTERNS", "web/*.*", "[DL]*", "EXCLUDE", "*.map", "*.tmp", "DATA", "web/.*"]
+    notes = call(base, "generate", "--output-dir", tmp_path / "out", *words)[2]
+    assert notes.count("note:") == 1 and "app.js.map below the base's top, write **/*.map" in notes
+
+
 def test_own_outputs_are_never_embedded(tmp_path):
     (tmp_path / "a.txt").write_text("a")
     for _ in range(2):

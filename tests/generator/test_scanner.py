@@ -3,6 +3,7 @@ import random
 import pytest
 from embedfs.directives import read_text
 from support.generator import call
+from support.trees import write_files
 
 HEAD = "#include <embedfs/embed.hpp>\n"
 MARK = "//embedfs:embed a\n"
@@ -36,6 +37,10 @@ def scan(text):
         ("#define OPEN \\\n {\n" + MARK + FS, "v", "fs"),
         ("QT_BEGIN_NAMESPACE\nclass Q;\nQT_END_NAMESPACE\n" + MARK + FS, "v", "fs"),
         ("// embedfs: the assets\n// embedfs::fs is a value\n" + MARK + FS, "v", "fs"),
+        ("// go:embed does the same\nint x;\n// embed it\n" + MARK + FS, "v", "fs"),
+        ("// embedded elsewhere\nextern const embedfs::fs w;\n" + MARK + FS, "v", "fs"),
+        ("using namespace OPENEXR_NAMESPACE;\nenum {START_NAMESPACE};\n" + MARK + FS, "v", "fs"),
+        (MARK + FS + "#define TRY try {\nvoid f() { TRY } catch (...) {} }", "v", "fs"),
         ("// //embedfs:embed off\n" + MARK + FS, "v", "fs"),
     ],
 )
@@ -43,8 +48,9 @@ def test_accepts(text, name, kind):
     assert scan(HEAD + text) == ([(name, kind, ["a"])], [])
 
 
-def test_an_include_guard_is_no_condition():
-    text = "// Top.\n#ifndef M_HPP\n#define M_HPP\n" + HEAD + MARK + FS + "#endif\n"
+@pytest.mark.parametrize("top", ["// Top.\n", "#pragma once\n#include <x>\n"])
+def test_an_include_guard_is_no_condition(top):
+    text = top + "#ifndef M_HPP\n#define M_HPP\n" + HEAD + MARK + FS + "#endif\n"
     assert scan(text) == ([("v", "fs", ["a"])], [])
 
 
@@ -74,8 +80,18 @@ def test_quoting_and_several_lines():
         ('extern "C" {\n' + MARK + FS + "}", 'extern "C" var'),
         ("namespace {\n" + MARK + FS + "}", "unnamed namespace"),
         ("#ifdef DEBUG\n" + MARK + FS + "#endif", "var under #if"),
-        ("#if A\nnamespace a {\n#endif\n" + MARK + FS, "namespace opened under #if"),
+        ("#if A\nnamespace a {\n#endif\n" + MARK + FS + "}", "namespace opened under #if"),
         ("LIB_BEGIN_NAMESPACE\n" + MARK + FS, "namespace that a macro opens"),
+        ("QT_BEGIN_NAMESPACE\nVENDOR_NAMESPACE\n" + MARK + FS, "namespace that a macro opens"),
+        ("#define NS app\nnamespace NS {\n" + MARK + FS + "}", "namespace that a macro names"),
+        ("namespace a { void f() { TRY } }\n" + MARK + FS + "}", "cannot tell which namespace"),
+        ("#ifndef L\n#define L\n#else\n" + MARK + FS + "#endif", "var under #if"),
+        ("#ifndef L\n#define L 0\n" + MARK + FS + "#endif", "var under #if"),
+        (MARK + "extern const string_view v;", "of type string_view"),
+        ("//embedfs: a\n" + FS, "misplaced"),
+        ("//embed a\n" + FS, "misplaced"),
+        ("//embedfsembed a\n" + FS, "misplaced"),
+        ("//#embedfs:embed a\n" + FS, "misplaced"),
         (MARK, "2:1: misplaced embedfs:embed directive"),
         (MARK + "int f();", "misplaced"),
         (MARK + "#include <x>\n" + FS, "misplaced"),
@@ -122,6 +138,13 @@ def test_sources_as_people_save_them(tmp_path, spoil):
     assert outputs[0] == outputs[1] and "v (fs): 1 file" in outputs[0][1]
 
 
+def test_an_inline_namespace_may_be_reopened_without_the_word(tmp_path):
+    text = f"namespace n {{\n{MARK}{FS}}} inline namespace n {{\n{MARK}{FS.replace(' v', ' w')}}}"
+    write_files(tmp_path, {"a": "a", "m.cpp": HEAD + text})
+    assert call(tmp_path, "generate", "SOURCES", "m.cpp")[0] == 0
+    assert (tmp_path / "assets.embed.cpp").read_text().count("inline namespace n {") == 2
+
+
 def test_utf16_is_named(tmp_path):
     (tmp_path / "m.cpp").write_text(HEAD + MARK + FS, encoding="utf-16")
     assert "save it as UTF-8" in call(tmp_path, "explain", "SOURCES", "m.cpp")[2]
@@ -140,6 +163,7 @@ DECOYS = [
     "auto l = [] { using namespace std; };",
     "#define M(x) do { \\\n x;",
     "#if X\nint f() {\n#else\nint f(int) {\n#endif\n}",
+    "void g() {\n#if E\ntry {\n#else\n#endif\n#if E\n} catch (...) {}\n#endif\n}",
     "namespace alias = std;",
     'extern "C" { int g(); }',
 ]
@@ -162,7 +186,7 @@ def test_finds_exactly_the_real_directives_among_decoys(seed):
             expected.append(("::".join([*open_names, f"v{number}"]), "fs", [f"p{number}"]))
         else:
             lines.append(rng.choice(DECOYS))
-    assert scan("\n".join(lines)) == (expected, [])
+    assert scan("\n".join(lines) + "\n}" * len(open_names)) == (expected, [])
 
 
 def test_any_text_gives_variables_or_faults():

@@ -105,3 +105,17 @@ def test_a_fault_inside_a_wrapper_points_at_the_wrappers_caller(project):
 def test_a_bad_call_stops_configuration(project, call, message):
     project.app("").cmake(f"add_executable(app main.cpp)\n{call}")
     assert message in project.configure(fails=True)
+
+
+def test_calls_that_look_the_same_are_both_named(project):
+    call = "  embed_resources(app PATTERNS ${files})"
+    project.app("").cmake(
+        f"add_executable(app main.cpp)\nset(files nope)\nif(WIN32)\n{call}\nelse()\n{call}\nendif()"
+    )
+    output = project.build(fails=True)
+    assert "txt:7:3: error: pattern nope" in output and "txt:9:3: note: or it is in" in output
+
+
+def test_a_generator_expression_cannot_change_the_wiring(project):
+    project.write({"a": ""}).app("PATTERNS a $<1:COMPRESS gzip>")
+    assert ":5:1: error: a generator expression cannot give" in project.build(fails=True)

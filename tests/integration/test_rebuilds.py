@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 from embedfs.depfile import MOST_PATHS
@@ -138,6 +139,55 @@ def test_a_watched_build_directory_may_share_a_targets_name(tmp_path, tools):
     assert project.steps() == set()
 
 
+@pytest.mark.parametrize("system", ["ninja", "meson"])
+def test_a_date_in_the_future_hides_no_edit(tmp_path, system):
+    project = Project(tmp_path, system).app("PATTERNS d").write({"d/a": "0", "d/b": "b"})
+    project.build()
+    os.utime(project.source / "d/b", (time.time() + 7200,) * 2)
+    for text in "123":
+        project.write({"d/a": text}).build()
+        assert project.contents()["d/a"] == text.encode()
+    os.utime(project.source / "d/b")
+    Story(project, {"d/a": "4", "d/b": "b"}).shows()
+
+
+@pytest.mark.parametrize("system", ["ninja", "make"])
+def test_older_files_that_configuring_or_a_move_brings_are_seen(tmp_path, system):
+    project = Project(tmp_path, system).app("")
+    for version in "12":
+        project.write({f"../{version}/x": version, f"../{version}/y": version})
+        for name in "xy":
+            os.utime(tmp_path / version / name, (10**9 + int(version) * 10,) * 2)
+    for version in "12":
+        project.cmake(  # file(COPY) keeps dates, as unpacking an archive does
+            f"file(COPY ../{version}/x DESTINATION .)\nadd_executable(app main.cpp)\n"
+            "embed_resources(app NAME assets FILE ${CMAKE_BINARY_DIR}/x AS x\n"
+            "  FROM ${CMAKE_BINARY_DIR}/gen OPTIONAL y)"
+        ).build()
+        assert project.contents()["x"] == version.encode()
+    (project.build_dir / "gen").mkdir()
+    for version in "12":
+        (tmp_path / version / "y").rename(project.build_dir / "gen/y")
+        project.build()
+        assert project.contents()["y"] == version.encode()
+
+
+@pytest.mark.parametrize("build", ["build", "src"])
+@pytest.mark.parametrize("system", ["ninja", "make"])
+def test_a_program_is_never_embedded_in_itself(tmp_path, system, build):
+    project = Project(tmp_path, system, build=build).app("").cmake("add_subdirectory(sub)")
+    listing = (
+        "add_executable(app ../main.cpp)\nfile(WRITE ${CMAKE_CURRENT_BINARY_DIR}/d/a a)\n"
+        "embed_resources(app NAME assets BASE_DIR ${CMAKE_CURRENT_BINARY_DIR} PATTERNS **\n"
+        "  EXCLUDE CMakeLists.txt)"
+    )
+    project.write({"sub/CMakeLists.txt": listing})
+    for _ in range(3):
+        project.build()
+        assert project.contents("sub/app") == {"d/a": b"a"}
+    assert project.steps() == set()
+
+
 GENERATED = """\
 add_executable(app main.cpp)
 add_custom_command(
@@ -179,6 +229,13 @@ RECIPES = {
         set(),
     ),
     "target": ("bundle", f"add_custom_target(bundle {RUN_BUNDLER})", {"embed"}),
+    "expression": ("$<1:bundle>", f"add_custom_target(bundle {RUN_BUNDLER})", {"embed"}),
+    "interface": (
+        "RESOURCES",
+        f"add_custom_target(bundle {RUN_BUNDLER})\n"
+        "add_library(RESOURCES INTERFACE)\nadd_dependencies(RESOURCES bundle)",
+        {"embed"},
+    ),
 }
 
 
