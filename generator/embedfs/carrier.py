@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from . import image
-from .contents import Store
+from .contents import LARGE, Store
 from .outputs import Staged
 from .watch import signature
 
@@ -42,8 +44,11 @@ def write(
     if shared:
         images.insert(0, (shared, False))
 
-    with Staged(path, job.state("carrier.new")) as out:
-        old = open(path, "rb") if signature(path) == memory.carrier else None  # noqa: SIM115
+    before = signature(path)
+    is_known = before == memory.carrier
+    recycle = is_known and not job.request.forms and _is_mostly_new(signatures, known)
+    with Staged(path, job.state("carrier.new"), recycle) as out:
+        old = open(path, "rb") if is_known and not recycle else None  # noqa: SIM115
         try:
             out.write(bytes(writer.header_size(len(images)) if writer else 0))
             store = Store(out, job.request, signatures, known, (old, memory.blobs) if old else None)
@@ -57,5 +62,16 @@ def write(
         if writer:
             named = {symbol(job, number): block for number, block in enumerate(blocks)}
             writer.finish(out, named, alignment(job))
+    if recycle and [vars(block) for block in blocks] == [vars(each) for each in memory.blocks]:
+        os.utime(path, ns=(before[1], before[1]))  # the files were only touched, so spare the link
     memory.signatures, memory.digests, memory.blobs = signatures, store.digests, store.blobs
     memory.blocks, memory.carrier = blocks, signature(path)
+
+
+def _is_mostly_new(signatures: dict[str, Signature], known: dict[str, bytes]) -> bool:
+    """If so, writing over the old file beats filling a new one, which needs fresh pages."""
+    new = sum(signatures[path][0] for path in signatures.keys() - known.keys())
+    if new < LARGE:
+        return False
+    # The rest must then be read again, and opening a file costs about as much as 16 KB of it.
+    return sum(signatures[path][0] + 16_000 for path in known) * 4 < new

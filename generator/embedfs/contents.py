@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     Blob = tuple[int, int, int, int, tuple[int, ...]]
 
 CHUNK = 1 << 19
-_STREAMED_FROM = 2 << 20
+LARGE = 2 << 20
 
 
 class Vanished(Exception):
@@ -53,7 +53,9 @@ class Store:
 
     def begin_image(self) -> int:
         self._in_image = {}
-        self._position += -self._position % max(self.alignment, 16)
+        padding = bytes(-self._position % max(self.alignment, 16))
+        self.write_at(self._position, [padding])
+        self._position += len(padding)
         return self._position
 
     def skip_to(self, position: int) -> None:
@@ -140,7 +142,7 @@ class Store:
         return digest
 
     def _add_plain(self, path: str) -> bytes:
-        if self._signatures[path][0] < _STREAMED_FROM:
+        if self._signatures[path][0] < LARGE:
             data = read_file(path)
             digest = sha256(data).digest()
             if digest in self._in_image:

@@ -81,7 +81,8 @@ class _Run:
         words = [(clause.keyword, clause.values) for clause in request.clauses]
         named = [group.files for group in request.variable.groups]
         request_key = key_of(options.arguments, words, named, request.source_dir, self.probe)
-        layout_key = key_of(request.alignment, request.compress, request.forms)
+        wrapping = job.identity, self.backend, self.probe
+        layout_key = key_of(request.alignment, request.compress, request.forms, wrapping)
         self.request_changed = request_key != memory.request_key
         if layout_key != memory.layout_key:
             memory.carrier = None

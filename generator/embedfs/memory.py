@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Memory:
     def __init__(self) -> None:
         self.request_key = b""  # of all that a plan depends on, besides the disk
-        self.layout_key = b""  # of all that stored contents depend on, besides the files
+        self.layout_key = b""  # of all that the carrier depends on, besides the files
         self.plan: Plan | None = None
         self.signatures: dict[str, Signature] = {}
         self.digests: dict[str, bytes] = {}

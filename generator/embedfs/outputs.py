@@ -21,16 +21,24 @@ def remove(path: str) -> None:
 
 
 class Staged:
-    """Gives a temporary file, which takes the place of `path` if all went well and it differs."""
+    """Gives a temporary file, which takes the place of `path` if all went well and it differs.
 
-    def __init__(self, path: str, temporary: str) -> None:
+    With `recycle`, that file is the old one, moved aside: the caller overwrites and truncates it.
+    """
+
+    def __init__(self, path: str, temporary: str, recycle: bool = False) -> None:
+        self._recycle = recycle
         self.changed = False
         self._path = path
         self._temporary = temporary
 
     def __enter__(self) -> BinaryIO:
         try:
-            self._file = open(self._temporary, "wb", buffering=_CHUNK)  # noqa: SIM115
+            if self._recycle:
+                os.replace(self._path, self._temporary)
+                self._file: BinaryIO = open(self._temporary, "r+b", _CHUNK)  # noqa: SIM115
+            else:
+                self._file = open(self._temporary, "wb", _CHUNK)  # noqa: SIM115
         except OSError as error:
             raise from_os_error("write", self._path, error) from None
         return self._file

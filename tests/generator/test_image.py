@@ -34,6 +34,24 @@ def test_an_updated_image_equals_a_fresh_one(tmp_path, options):
         assert generate(base, tmp_path / "kept", *words) == fresh
 
 
+def test_a_large_edit_is_written_over_the_old_image_and_a_touch_keeps_its_date(tmp_path):
+    rng = random.Random(5)
+    base, kept = tmp_path / "base", tmp_path / "kept"
+    image = kept / "assets.embed.state/image"
+    words = ["PATTERNS", "*", "ALIGN", "4096"]
+    write_files(base, {"a": "a", "big": rng.randbytes(3_000_000), "z": "z"})
+    generate(base, kept, *words)
+    for step, size in enumerate([3_000_000, 4_000_001, 2_200_000]):
+        before = image.stat()
+        write_files(base, {"big": rng.randbytes(size), f"b{step}" * 30: "new"})
+        assert generate(base, kept, *words) == generate(base, tmp_path / str(step), *words)
+        after = image.stat()
+        assert after.st_ino == before.st_ino and after.st_mtime_ns > before.st_mtime_ns
+    os.utime(base / "big")
+    generate(base, kept, *words)
+    assert image.stat().st_mtime_ns == after.st_mtime_ns
+
+
 def test_equal_contents_are_stored_once(tmp_path):
     small, large = random.Random(1).randbytes(1000), random.Random(2).randbytes(5_000_001)
     files = {"a": small, "b": large, "c": small, "d": large, "e": b"end"}
