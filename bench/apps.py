@@ -153,11 +153,15 @@ class Table(CMakeApp):
     compiler: object = "g++"
     flags = ""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, generator: str = "Ninja") -> None:
         super().__init__(tree)
         self.source = self.folder.with_suffix(".cpp")
         self.set_up(
-            TOOL="table", LIST=self.source, TABLE_COMPILER=self.compiler, OPTIONS=self.flags
+            generator,
+            TOOL="table",
+            LIST=self.source,
+            TABLE_COMPILER=self.compiler,
+            OPTIONS=self.flags,
         )
 
     def initializer(self, file: Path) -> str:

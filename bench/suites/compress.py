@@ -20,3 +20,10 @@ def measure(bench: Bench) -> Iterator[Row]:
         size = {name: app.stripped_size() / 1000 for name, app in apps.items()}
         no_larger = Target("no larger than Qt", size["Qt"])
         yield Row.of(f"stripped program, {case}", "KB", size, targets=[no_larger])
+        usual = Qt(tree, options[:2])
+        usual.build()
+        size["Qt"] = usual.stripped_size() / 1000
+        no_larger = Target("no larger than Qt", size["Qt"])
+        yield Row.of(
+            f"the same, beside Qt's default threshold, {codec}", "KB", size, targets=[no_larger]
+        )

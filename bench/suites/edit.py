@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import inputs
 from apps import App, CMakeApp, with_peers
-from harness import OURS, Bench, Row, Target, interleave
+from harness import OURS, Bench, Row, Target, interleave, milliseconds, timer
 from toolchains import CommandLine, peak_megabytes
 
 Figures = Mapping[str, float]
@@ -80,6 +81,20 @@ def memory_rows(bench: Bench, apps: Mapping[str, App]) -> Iterator[Row]:
     )
 
 
+def hashing_row(app: App, rounds: int) -> Row:
+    """A file's SHA-256 is in the image, so it must be known before the link can start."""
+    data = (app.tree.root / app.tree.edit()).read_bytes()
+
+    def embed() -> float:
+        app.tree.edit()
+        return timer(*app.unlinked(), cwd=app.folder)()
+
+    trials = {OURS: embed, "SHA-256": lambda: milliseconds(lambda: hashlib.sha256(data))}
+    return Row.of(
+        f"all but the link, {app.tree.label}", "ms", interleave(trials, rounds), "SHA-256"
+    )
+
+
 def measure(bench: Bench) -> Iterator[Row]:
     work = bench.work
     many, mebibytes = bench.scaled((10_000, 256), quick=(200, 4))
@@ -99,3 +114,4 @@ def measure(bench: Bench) -> Iterator[Row]:
         apps = with_peers(tree)
         yield from edit_rows(apps, bench.scaled(rounds, quick=1), targets)
     yield from memory_rows(bench, apps)
+    yield hashing_row(apps[OURS], bench.scaled(5, quick=1))
