@@ -78,6 +78,8 @@ function(_embedfs_add_build_step)
     set(folder "${CMAKE_BINARY_DIR}")
   endif()
   _embedfs_command(generator)
+  # With this on, a custom target in DEPENDS might not run first.
+  set(CMAKE_ADD_CUSTOM_COMMAND_DEPENDS_EXPLICIT_ONLY OFF)
   # Each configure rewrites call_file. It may also have unpacked files, with their archive's dates.
   add_custom_command(
     OUTPUT "${base}.embed.stamp"

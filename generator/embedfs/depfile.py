@@ -106,6 +106,8 @@ def _claim(record: str, target: str) -> None:
 
 def _own_path(path: str) -> str:
     """Relative to the build directory, whose own path need not be plain."""
+    if os.path.splitdrive(path)[0].lower() != os.path.splitdrive(os.getcwd())[0].lower():
+        return path
     return os.path.relpath(path).replace(os.sep, "/")
 
 

@@ -58,7 +58,9 @@ class Job:
         self.state_dir = self.output(".embed.state")
         self.source_root = real_path(options.source_root or source_dir)
         self.build_root = options.build_root and real_path(options.build_root)
-        owner = options.output_dir.replace(os.sep, "/") if options.outputs else options.target
+        owner = options.target
+        if options.outputs:  # from the build root, to be the same wherever that lies
+            owner = self.output_dir.removeprefix(self.build_root or "")
         # Two libraries may each have a set of this name.
         self.identity = "embedfs_{}_{}".format(
             "_".join(filter(None, as_identifier(self.stem).split("_"))) or "set",

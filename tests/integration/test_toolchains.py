@@ -363,3 +363,13 @@ def test_compiler_without_incbin_or_long_strings_gets_lists_of_numbers(project):
     ]
     run("g++", *flags, *sources, "-o", "app", cwd=project.source)
     check_output(run(project.source / "app"), ["literal"])
+
+
+@matrix
+@pytest.mark.parametrize("processor", ["x86_64", "i686", "aarch64", "s390x"])
+def test_objects_meet_the_elf_specification(project, processor):
+    folder = project.write({"a": "a", "probe.cpp": ""}).source
+    run(f"{processor}-linux-gnu-g++", "-c", "probe.cpp", cwd=folder)
+    for kind in ("fs", "bytes"):
+        run(LAUNCH, "generate", "--probe", "probe.o", "TYPE", kind, "PATTERNS", "a", cwd=folder)
+        assert run("eu-elflint", "--strict", folder / "assets.embed.o") == "No errors\n"
