@@ -16,10 +16,6 @@ function(_embedfs_toolchain_options target variable)
   endif()
   get_target_property(type ${target} TYPE)
   string(APPEND options "=--target-type=${type}\n")
-  if(NOT type STREQUAL "OBJECT_LIBRARY")
-    # Says that one can be made. If it is, its real path follows.
-    string(APPEND options "=--probe=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/probe.cpp\n")
-  endif()
   set(${variable} "${options}" PARENT_SCOPE)
 endfunction()
 

@@ -29,12 +29,10 @@ def choose(job: Job) -> tuple[str, str]:
     obstacles = {}
     if object_format not in ("elf", "coff"):
         obstacles["object"] = "the target uses neither ELF nor COFF"
-    elif not options.probe:
-        obstacles["object"] = (
-            "an OBJECT library cannot hold a prebuilt object"
-            if options.caller == "cmake"
-            else "no --probe was given"
-        )
+    elif options.target_type == "OBJECT_LIBRARY":
+        obstacles["object"] = "an OBJECT library cannot hold a prebuilt object"
+    elif not options.probe and options.caller != "cmake":  # which makes one if it is needed
+        obstacles["object"] = "no --probe was given"
     if options.compiler != "gnu" or object_format == "other":
         obstacles["incbin"] = "the compiler has no .incbin for this target"
 

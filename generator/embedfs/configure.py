@@ -18,7 +18,17 @@ def configure(job: Job) -> None:
         "compress": [request.compress or ""],
         "flags": [flag for flag in WIRED_FLAGS if flag in request.given],
         "wiring": [job.wiring()],
-        "depends": request.depends,
+        "depends": request.depends + _targets_whose_files_are_named(job),
     }
     for name, values in answers.items():
         print(f"set({name} [=====[{';'.join(values)}]=====] PARENT_SCOPE)")
+
+
+def _targets_whose_files_are_named(job: Job) -> list[str]:
+    """As in add_custom_command(), $<TARGET_FILE:x> makes x a dependency."""
+    return [
+        rest.partition(">")[0]
+        for word in job.options.words
+        for rest in word.split("$<TARGET_FILE:")[1:]
+        if "$<" not in rest.partition(">")[0]
+    ]

@@ -127,6 +127,18 @@ class _Run:
             or "1" in options.always
             or len(current.watched) + len(self.memory.signatures) > depfile.MOST_PATHS
             or any(map(self.is_restless, current.watched))
+            or self._depends_on_a_directory(current)
+        )
+
+    def _depends_on_a_directory(self, current: Plan) -> bool:
+        """A step whose output is a directory can rewrite a file in it, and leave its date alone."""
+        job = self.job
+        if job.options.outputs:  # Meson does not say what a target depends on
+            inside = f"{job.build_root}/"
+            return any(path.startswith(inside) for path in current.watched)
+        return any(
+            os.path.isdir(os.path.join(job.options.binary_dir, name))
+            for name in job.request.depends
         )
 
     def finish(self, current: Plan, stamp: str, settled: bool) -> None:

@@ -34,7 +34,10 @@ def for_no_match(
     if os.path.isfile(base):
         return [f"the base {base} is a file; FILE ... AS takes one file from anywhere"]
     if not os.path.isdir(base):
-        return [f"the base directory {base} does not exist; if the build makes it, add DEPENDS"]
+        return [
+            f"the base directory {base} does not exist",
+            "if the build makes it, give its full path, and add DEPENDS (depends: in Meson)",
+        ]
     if ";" in glob:
         return ["a quoted CMake list is one pattern; drop the quotes to give several"]
     if "{" in glob and "," in glob:

@@ -27,7 +27,7 @@ class Memory:
         self.blobs: dict[bytes, Blob] = {}
         self.blocks: list[Block] = []
         self.carrier: Signature | None = None
-        self.frames: dict[str, tuple[str, list[str]]] = {}  # by template: its context, its parts
+        self.frames: dict[str, tuple[str, list[str]]] = {}  # by path: its context, its parts
         self.outputs: dict[str, tuple[str, Signature]] = {}  # by path: what it was made from
 
     def save(self, path: str, generator_key: bytes) -> None:

@@ -38,6 +38,7 @@ class Options:
     private_dir: str | None = None  # Meson's for the target; outputs may lie below it
     source_root: str | None = None
     build_root: str | None = None
+    binary_dir = ""  # the calling directory's
     format: str | None = None  # of objects, where it is known before the probe is built
     jinja_path = ""
     tool = "make"  # what reads the depfile: make, ninja, cmake-make, or none

@@ -38,7 +38,7 @@ class Renderer:
         slots: Mapping[str, Slot] | None = None,
     ) -> None:
         self.paths.append(path)
-        frame = self._frame(template, context)  # text and slot names by turns
+        frame = self._frame(template, path, context)  # text and slot names by turns
         parts = [(slots or {})[part] if odd % 2 else part for odd, part in enumerate(frame)]
         keys = (part if isinstance(part, str) else part[0] for part in parts)
         key = sha256(os.fsencode("\0".join(keys))).hexdigest()
@@ -49,12 +49,12 @@ class Renderer:
                 out.writelines([part.encode()] if isinstance(part, str) else part[1]())
         self._memory.outputs[path] = key, signature(path)
 
-    def _frame(self, template: str, context: Mapping[str, object]) -> list[str]:
-        key = repr(context)
-        known = self._memory.frames.get(template)
+    def _frame(self, template: str, path: str, context: Mapping[str, object]) -> list[str]:
+        key = repr((template, context))
+        known = self._memory.frames.get(path)
         if known is None or known[0] != key:
             from .jinja import render
 
             known = key, render(self._job.options, template, context).split("\0")
-            self._memory.frames[template] = known
+            self._memory.frames[path] = known
         return known[1]

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "detail/config.hpp"
+#include "detail/has_ranges.hpp"
 
 namespace embedfs {
 inline namespace v1 {

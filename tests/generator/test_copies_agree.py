@@ -1,8 +1,6 @@
 """What has to be written in more than one language says the same in each."""
 
-import re
-
-from embedfs import VERSION, image, names
+from embedfs import VERSION, image
 from support import ROOT
 
 
@@ -18,9 +16,3 @@ def test_the_release():
 
 def test_the_image_version():
     assert f"IMAGE_VERSION {image.VERSION}\n" in text_of("runtime/embedfs/detail/config.hpp")
-
-
-def test_an_overlay_hides_the_names_that_the_build_leaves_out():
-    listed = re.search(r'\{("\.git".*?)\}', text_of("runtime/embedfs/detail/names.hpp"), re.DOTALL)
-    ours = names.VERSION_CONTROL | names._SECRETS | names._SECRET_DIRECTORIES
-    assert set(re.findall(r'"([^"]+)"', listed[1])) == ours

@@ -48,14 +48,26 @@ def test_unreadable_input(tmp_path, victim, mode, message):
 @pytest.mark.parametrize("size", [10, 5_000_000])
 def test_full_disk(tmp_path, temporary, size):
     out = tmp_path / "out"
-    write_files(tmp_path, {"d/a": "a"})
+    old = {"d/a": b"a" * size}  # as large as the new file, so the old image is not written over
+    write_files(tmp_path, old)
     generate(tmp_path, out, "PATTERNS", "d")
     write_files(tmp_path, {"d/b": b"b" * size})
     (out / "assets.embed.state" / temporary).symlink_to("/dev/full")
     text = complaint(tmp_path, out, "PATTERNS", "d")
     assert "error: cannot write " in text and "No space left on device" in text
     assert not (out / "assets.embed.stamp").exists()
-    assert files_in(generate(tmp_path, out, "PATTERNS", "d")) == {"d/a": b"a", "d/b": b"b" * size}
+    assert files_in(generate(tmp_path, out, "PATTERNS", "d")) == {**old, "d/b": b"b" * size}
+
+
+def test_running_out_of_room_while_writing_over_the_old_image(tmp_path):
+    out = tmp_path / "out"
+    write_files(tmp_path, {"big": b"a" * 3_000_000})
+    launch(tmp_path, "PATTERNS", "big", fails=False)
+    write_files(tmp_path, {"big": b"b" * 6_000_000})
+    command = ["prlimit", "--fsize=4000000", LAUNCH, "generate", "--output-dir", "out"]
+    assert "error: cannot write " in run(*command, "PATTERNS", "big", cwd=tmp_path, fails=True)
+    assert not (out / "assets.embed.state/image").exists()
+    assert files_in(generate(tmp_path, out, "PATTERNS", "big")) == {"big": b"b" * 6_000_000}
 
 
 def test_too_many_bytes_are_refused_before_any_copy(tmp_path):

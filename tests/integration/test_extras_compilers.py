@@ -38,6 +38,13 @@ def test_ranges_and_spans_take_our_types(compiler):
     run(compiler, *WARNINGS, *flags, TOUR / "ranges.cpp")
 
 
+def test_an_older_standard_is_named_first(project):
+    project.write({"m.cpp": "#include <embedfs/fs.hpp>"})
+    command = ["g++", "-std=c++14", "-fsyntax-only", f"-I{ROOT / 'runtime'}", "m.cpp"]
+    output = run(*command, cwd=project.source, fails=True)
+    assert "needs C++17" in output.split("error: ")[1]
+
+
 def test_the_headers_survive_other_libraries_macros(tmp_path):
     macros = ["slots=", "signals=public", "emit=", "check(x)=", "verify(x)=", "near=", "far="]
     headers = [f"embedfs/{name}.hpp" for name in ("http", "detail/expand")]
@@ -109,8 +116,7 @@ def test_the_extras_work_on_a_compressed_set(each_system, tmp_path, codec, backe
 def test_an_overlay_hides_on_disk_what_the_build_leaves_out(project):
     from embedfs import names
 
-    listed = [value for value in vars(names).values() if isinstance(value, frozenset)]
-    risky = {*frozenset().union(*listed), ".env.local"}
+    risky = {*names.VERSION_CONTROL, *names._SECRETS, *names._SECRET_DIRECTORIES, ".env.local"}
     assert {".git", ".ssh", "id_rsa"} <= risky
     project.write({f"assets/{name}/file": "" for name in risky})
     project.write({f"assets/{name}": "" for name in ("a", ".a", "_a", ".envoy", "id_rsa.pub")})

@@ -144,7 +144,7 @@ def test_public_set_reaches_c_and_cpp_users_and_an_edit_relinks_only_the_library
     project.write(
         {
             "a.txt": "old",
-            "assets.embed": "PUBLIC C_API COMPRESS gzip PATTERNS a.txt",
+            "assets.embed": "PUBLIC C_API PATTERNS a.txt",
             "main.cpp": """#include <art/assets.embed.hpp>
 extern "C" void from_c();
 int main() { std::puts(embedded::assets().read_file("a.txt")->data()); from_c(); }
@@ -167,6 +167,9 @@ void from_c(void) { puts(embedded_assets_read("a.txt", NULL)); }
     assert "Linking target libart" in output
     assert "Linking target app" not in output
     assert project.run().split() == ["newer" * 100] * 2
+    project.write({"assets.embed": "PUBLIC C_API COMPRESS gzip PATTERNS a.txt"}).build()
+    assert project.run().split() == ["newer" * 100] * 2
+    assert project.steps() == set()
 
 
 def test_installed_public_sets_of_two_projects_serve_one_without_embedfs(project, tmp_path):

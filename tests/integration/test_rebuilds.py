@@ -258,6 +258,43 @@ def test_a_bundlers_folder(tmp_path, system, recipe):
         assert project.steps() == idle_steps
 
 
+@pytest.mark.parametrize("system", ["ninja", "make", "meson"])
+def test_a_step_whose_output_is_a_directory(tmp_path, system):
+    project = Project(tmp_path, system).app("").write({"make.sh": "mkdir -p $2; cp $1 $2/x"})
+    if system == "meson":
+        project.meson(
+            "site = custom_target(input: ['make.sh', 'in'], output: 'site',\n"
+            "  command: ['sh', '@INPUT@', '@OUTPUT@'])\n"
+            "executable('app', 'main.cpp', dependencies: dependency('embedfs'), sources:\n"
+            "  custom_target(output: ['assets.embed.hpp', 'assets.embed.cpp', 'assets.embed.o'],\n"
+            "    depfile: 'assets.embed.d', depends: site, command: [\n"
+            "    embedfs.get_variable('embed_command'),\n"
+            "    'BASE_DIR', site.full_path(), 'PATTERNS', '*']))"
+        )
+    else:
+        project.cmake(
+            "add_custom_command(OUTPUT site DEPENDS in\n"
+            "  COMMAND sh ${CMAKE_SOURCE_DIR}/make.sh ${CMAKE_SOURCE_DIR}/in site)\n"
+            "add_executable(app main.cpp)\n"
+            "embed_resources(app NAME assets BASE_DIR ${CMAKE_BINARY_DIR}/site PATTERNS *\n"
+            "  DEPENDS site)"
+        )
+    for text in (b"1", b"2", b"3"):
+        project.write({"in": text}).build()
+        assert project.contents() == {"x": text}
+
+
+def test_naming_a_targets_file_depends_on_that_target(project):
+    project.app("").cmake(
+        "add_library(plug MODULE plug.cpp)\nadd_executable(app main.cpp)\n"
+        "embed_resources(app NAME assets FILE $<TARGET_FILE:plug> AS p.so)"
+    )
+    for number in "12":
+        project.write({"plug.cpp": f"int f() {{ return {number}; }}"}).build("app")
+        assert project.contents() == {"p.so": project.program("libplug.so").read_bytes()}
+        assert project.steps() == set()
+
+
 def test_each_configuration_has_its_own_set(tmp_path):
     project = Project(tmp_path, "multi").write({"Debug/f": "d", "Release/f": "r", "Debug/x": "x"})
     project.app("BASE_DIR $<CONFIG> PATTERNS f $<$<CONFIG:Debug>:x;f>")

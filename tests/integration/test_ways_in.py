@@ -102,7 +102,7 @@ record_state(after)
     commands = json.loads((project.build_dir / "compile_commands.json").read_text())
     flags = {each["file"].rpartition("/")[2]: each["command"].split()[1:-4] for each in commands}
     assert flags["plain.cpp"] == []
-    assert [flag for flag in flags["main.cpp"] if "embedfs" not in flag] == [
+    assert [flag for flag in flags["main.cpp"] if not flag.endswith(".embedfs")] == [
         "-isystem",
         f"{ROOT}/runtime",
     ]

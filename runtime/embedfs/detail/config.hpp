@@ -1,16 +1,13 @@
-// Version and compiler switches that every runtime header shares.
+// Version and compiler switches that every runtime header shares. It includes nothing, so the
+// source behind a plain set needs no standard library.
 #ifndef EMBEDFS_DETAIL_CONFIG_HPP
 #define EMBEDFS_DETAIL_CONFIG_HPP
 
 // Generated headers assert this, so that a runtime never reads an image of another version.
 #define EMBEDFS_IMAGE_VERSION 1
 
-// Where there are ranges, <string_view> declares enable_borrowed_range, at less cost than <ranges>.
-#if __has_include(<version>)
-#include <version>
-#endif
-#ifdef __cpp_lib_ranges
-#define EMBEDFS_HAS_RANGES
+#if __cplusplus < 201703L && (!defined(_MSVC_LANG) || _MSVC_LANG < 201703L)
+#error "embedfs needs C++17 or later; in Meson, set cpp_std=c++17"
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)

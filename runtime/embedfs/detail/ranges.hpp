@@ -10,6 +10,7 @@
 
 #include "../result.hpp"
 #include "config.hpp"
+#include "has_ranges.hpp"
 #include "match.hpp"
 
 namespace embedfs {
