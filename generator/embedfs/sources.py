@@ -74,8 +74,8 @@ def write(job: Job, backend: str, carrier: str, memory: Memory) -> list[str]:
                 if job.options.caller == "cmake":
                     renderer.write(template, public, shared)
                 else:  # Meson cannot be told of this file, so it must never change
-                    header = job.output(suffix).removeprefix(job.include_dir + "/")
-                    renderer.write("forward", public, {"stem": job.stem, "header": header})
+                    original = job.output(suffix).removeprefix(job.include_dir + "/")
+                    renderer.write("forward", public, {"stem": job.stem, "header": original})
     if job.writes(".checked.hpp"):
         rows = {"rows": (volumes[0].paths, lambda: _checked_rows(volumes[0]))}
         renderer.write("checked.hpp", job.output(".checked.hpp"), shared, rows)
