@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
@@ -64,6 +65,7 @@ def memory_rows(bench: Bench, apps: Mapping[str, App]) -> Iterator[Row]:
         f"peak memory before the link, first run, {tree.label}",
         "MB",
         peak_megabytes(*generate),
+        floor=("`import jinja2`", peak_megabytes(sys.executable, "-c", "import jinja2")),
         targets=budget,
     )
     tree.edit()
