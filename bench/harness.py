@@ -12,6 +12,7 @@ The programs that it builds are files under programs/, and bench/run installs th
 from __future__ import annotations
 
 import os
+import random
 import shlex
 import statistics
 import subprocess
@@ -126,13 +127,13 @@ def timer(
 def samples(trials: Mapping[str, Callable[[], T]], rounds: int) -> dict[str, list[T]]:
     """Runs each trial once a round, so that a slow spell of the machine hits them all alike.
 
-    The order rotates, so that none always goes first.
+    The order is shuffled, so that none always inherits the same one's warm memory or dirty pages.
     """
     names = list(trials)
     taken: dict[str, list[T]] = {name: [] for name in names}
-    for number in range(rounds):
-        first = number % len(names)
-        for name in names[first:] + names[:first]:
+    order = random.Random(0)
+    for _ in range(rounds):
+        for name in order.sample(names, len(names)):
             taken[name].append(trials[name]())
     return taken
 

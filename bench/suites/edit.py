@@ -110,7 +110,7 @@ def measure(bench: Bench) -> Iterator[Row]:
             5,
             twice_the_best,
         ),
-        (inputs.files(work, 1, mebibytes << 20, f"one file of {mebibytes} MiB"), 3, near_relink),
+        (inputs.files(work, 1, mebibytes << 20, f"one file of {mebibytes} MiB"), 5, near_relink),
     ]
     for tree, rounds, targets in cases:
         apps = with_peers(tree)

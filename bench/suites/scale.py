@@ -36,4 +36,5 @@ def measure(bench: Bench) -> Iterator[Row]:
     count, megabytes = bench.scaled((10_000, 15), quick=(20, 1))
     yield from tenfold([inputs.files(work, n, 100) for n in (count, 10 * count)], rounds)
     size = megabytes * inputs.MB
-    yield from tenfold([inputs.files(work, n, size, f"{n * megabytes:,} MB") for n in (10, 100)], 1)
+    large = [inputs.files(work, n, size, f"{n * megabytes:,} MB") for n in (10, 100)]
+    yield from tenfold(large, rounds)
