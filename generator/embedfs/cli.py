@@ -26,7 +26,7 @@ options:
 {HELP}"""
 
 
-class _Session:
+class _Invocation:
     """Holds the options in use, which are needed to say where a fault lies."""
 
     options = Options([])
@@ -79,9 +79,9 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] and arguments[0].startswith("--cache-dir="):
         Options.cache_dir = arguments.pop(0).partition("=")[2]
 
-    session = _Session()
+    invocation = _Invocation()
     try:
-        session.run(arguments[0] if arguments else "", arguments[1:])
+        invocation.run(arguments[0] if arguments else "", arguments[1:])
         sys.stdout.flush()
         return 0
     except Faults as several:
@@ -96,7 +96,7 @@ def main(arguments: list[str]) -> int:
         faults = [Fault("out of memory")]
     except KeyboardInterrupt:
         return 130
-    report(faults, lambda place: locate(session.options, place))
+    report(faults, lambda place: locate(invocation.options, place))
     sys.stderr.flush()
     sys.stdout.flush()
     return 1
