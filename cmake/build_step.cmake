@@ -112,16 +112,11 @@ function(_embedfs_always_expression variable)
 endfunction()
 
 # A custom command belongs to a target of its own directory, which ${target} need not be.
+# Under Make, only a custom target reads the last depfile before it decides whether to run the step.
 function(_embedfs_add_helper variable)
   set(helper ${target}-embedfs)
   get_target_property(home ${target} BINARY_DIR)
-  if(home STREQUAL CMAKE_CURRENT_BINARY_DIR)
-    # Each further target costs Make 20 ms a build, and there a target's own commands run first.
-    if(CMAKE_GENERATOR MATCHES "Makefiles" AND NOT depends)
-      set(${variable} ${target} PARENT_SCOPE)
-      return()
-    endif()
-  else()
+  if(NOT home STREQUAL CMAKE_CURRENT_BINARY_DIR)
     cmake_path(RELATIVE_PATH CMAKE_CURRENT_BINARY_DIR BASE_DIRECTORY "${home}" OUTPUT_VARIABLE here)
     string(MD5 suffix "${here}")
     string(SUBSTRING ${suffix} 0 8 suffix)

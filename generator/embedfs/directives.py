@@ -41,7 +41,7 @@ def read_sources(
     variables: dict[str, Variable] = {}
     faults: list[Fault] = []
     for path, place in {os.path.normpath(path): place for path, place in sources}.items():
-        if path.endswith((".embed.cpp", ".embed.o", ".embed.stamp")):  # ours, among a target's
+        if path.endswith((".embed.cpp", ".embed.o")):  # ours, among a target's
             continue
         real = watcher.follow(path)
         watcher.watch(real)

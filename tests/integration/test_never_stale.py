@@ -154,7 +154,13 @@ class Model:
                     os.kill(generator, signal.SIGKILL)
                 else:
                     os.killpg(build.pid, signal.SIGINT)
-        return build.wait(timeout=120) != 0
+        status = build.wait(timeout=120)
+        # `cmake --build` leaves at once, while the tool below it is still deleting its outputs.
+        with contextlib.suppress(ProcessLookupError):
+            for _ in range(1000):
+                os.killpg(build.pid, 0)
+                time.sleep(0.005)
+        return status != 0
 
 
 def generator_below(process):

@@ -120,6 +120,17 @@ def test_a_huge_set_is_checked_by_the_generator_which_rewrites_nothing(tmp_path,
     assert project.contents()["d/7"] == b"7"
 
 
+def test_make_stopped_right_after_the_generator_still_learns_what_to_watch(tmp_path):
+    project = Project(tmp_path, "make").app("PATTERNS d").write({"d/a": "a"})
+    project.build()
+    project.write({"d/new/b": "b"})
+    (rules,) = (
+        path for path in project.build_dir.rglob("build.make") if "Embedding" in path.read_text()
+    )
+    project.command("make", "-f", rules, "app.embedfs/assets.embed.stamp", cwd=project.build_dir)
+    Story(project, {"d/a": "a", "d/new/b": "edited"}).shows()
+
+
 def test_a_build_inside_the_base_is_left_out_and_rests(tmp_path):
     project = Project(tmp_path, build="src/build").app("PATTERNS ** EXCLUDE *.?pp CMakeLists.txt")
     Story(project, {"a/b": "b"}).shows()
