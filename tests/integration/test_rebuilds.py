@@ -128,7 +128,8 @@ def test_make_stopped_right_after_the_generator_still_learns_what_to_watch(tmp_p
         path for path in project.build_dir.rglob("build.make") if "Embedding" in path.read_text()
     )
     project.command("make", "-f", rules, "app.embedfs/assets.embed.stamp", cwd=project.build_dir)
-    Story(project, {"d/a": "a", "d/new/b": "edited"}).shows()
+    project.write({"d/new/b": "edited"}).build()
+    assert project.contents() == {"d/a": b"a", "d/new/b": b"edited"}
 
 
 def test_a_build_inside_the_base_is_left_out_and_rests(tmp_path):
