@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from . import backend, codecs
-from .job import WIRED_FLAGS, Job
+from .job import Job
 from .typos import check_lists
 
 
@@ -16,7 +16,7 @@ def configure(job: Job) -> None:
         "stem": [job.stem],
         "backend": [backend.choose(job)[0]],
         "compress": [request.compress or ""],
-        "flags": [flag for flag in WIRED_FLAGS if flag in request.given],
+        "flags": job.wired_flags(),
         "wiring": [job.wiring()],
         "depends": request.depends + _targets_whose_files_are_named(job),
     }

@@ -11,7 +11,7 @@ from .faults import Fault, from_os_error, say
 from .job import locate
 from .memory import generator_files, key_of, load
 from .outputs import Staged, remove
-from .watch import settle, signature
+from .watch import real_path, settle, signature
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class _Run:
         self.outputs: list[str] = []
         self.fresh: dict[str, Signature] = {}  # the files that changed since the last run
         if job.embed_file:
-            real = os.path.realpath(job.embed_file).replace(os.sep, "/")
+            real = real_path(job.embed_file)
             self.own_inputs[real] = signature(real)
 
         words = [(clause.keyword, clause.values) for clause in request.clauses]

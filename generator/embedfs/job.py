@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .options import Options
     from .request import Word
 
-WIRED_FLAGS = ("PUBLIC", "C_API", "SOURCES")
+_WIRED_FLAGS = ("PUBLIC", "C_API", "SOURCES")
 _OUTPUT_SUFFIXES = (
     *(".embed.hpp", ".embed.h", ".embed.cpp", ".embed.o", ".checked.hpp"),
     *(".embed.d", ".embed.stamp", ".embed.state"),
@@ -69,7 +69,7 @@ class Job:
         if options.caller == "meson-command":
             self._find_meson_inputs()
         if options.wiring not in (None, self.wiring()):
-            wired = ", ".join(("NAME", "BACKEND", "COMPRESS", *WIRED_FLAGS))
+            wired = ", ".join(("NAME", "BACKEND", "COMPRESS", *_WIRED_FLAGS))
             note = "choose them with if(), as CMake needs them while it configures"
             raise Fault(f"a generator expression cannot give {wired}", None, note)
 
@@ -88,10 +88,12 @@ class Job:
             paths.add(self.include_dir.removesuffix(".p"))
         return paths
 
+    def wired_flags(self) -> list[str]:
+        return [flag for flag in _WIRED_FLAGS if flag in self.request.given]
+
     def wiring(self) -> str:
         """The choices for which CMake sets the build up while it configures."""
-        request = self.request
-        flags = [flag for flag in WIRED_FLAGS if flag in request.given]
+        request, flags = self.request, self.wired_flags()
         return _short_hash(self.stem, request.backend or "", request.compress or "", *flags)
 
     def writes(self, suffix: str) -> bool:
