@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <string_view>
 
-#include "detail/config.hpp"
-#include "detail/has_ranges.hpp"
+#include "detail/core/config.hpp"
+#include "detail/core/has_ranges.hpp"
 
 namespace embedfs {
 inline namespace v1 {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "detail/image.hpp"
+#include "detail/core/image.hpp"
 #include "result.hpp"
 
 namespace embedfs {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "detail/disk.hpp"
+#include "detail/disk/disk.hpp"
 #include "fs.hpp"
 
 namespace embedfs {

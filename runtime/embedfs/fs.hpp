@@ -6,11 +6,11 @@
 #include <string_view>
 
 #include "bytes.hpp"
-#include "detail/file.hpp"
-#include "detail/image.hpp"
-#include "detail/path.hpp"
-#include "detail/ranges.hpp"
+#include "detail/core/image.hpp"
+#include "detail/core/path.hpp"
+#include "detail/core/ranges.hpp"
 #include "entry.hpp"
+#include "file.hpp"
 #include "result.hpp"
 
 namespace embedfs {

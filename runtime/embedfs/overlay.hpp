@@ -10,8 +10,8 @@
 #include <string_view>
 #include <utility>
 
-#include "detail/layer.hpp"
-#include "detail/overlay_entry.hpp"
+#include "detail/overlay/entry.hpp"
+#include "detail/overlay/layer.hpp"
 #include "fs.hpp"
 
 namespace embedfs {

@@ -10,7 +10,7 @@
 #include <system_error>
 #include <utility>
 
-#include "detail/config.hpp"
+#include "detail/core/config.hpp"
 
 namespace embedfs {
 inline namespace v1 {

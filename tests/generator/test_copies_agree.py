@@ -15,4 +15,4 @@ def test_the_release():
 
 
 def test_the_image_version():
-    assert f"IMAGE_VERSION {image.VERSION}\n" in text_of("runtime/embedfs/detail/config.hpp")
+    assert f"IMAGE_VERSION {image.VERSION}\n" in text_of("runtime/embedfs/detail/core/config.hpp")

@@ -47,7 +47,7 @@ def test_an_older_standard_is_named_first(project):
 
 def test_the_headers_survive_other_libraries_macros(tmp_path):
     macros = ["slots=", "signals=public", "emit=", "check(x)=", "verify(x)=", "near=", "far="]
-    headers = [f"embedfs/{name}.hpp" for name in ("http", "detail/expand")]
+    headers = [f"embedfs/{name}.hpp" for name in ("http", "detail/generated/expand")]
     flags = [*(f"-D{macro}" for macro in macros), *(f"-include{header}" for header in headers)]
     compile_tour(tmp_path, "g++", "-std=c++17", "-fsyntax-only", *flags)
 

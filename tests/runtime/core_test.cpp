@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <embedfs/detail/sha256.hpp>
+#include <embedfs/detail/disk/sha256.hpp>
 #include <memory>
 #include <type_traits>
 

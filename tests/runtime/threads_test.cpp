@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
-#include <embedfs/detail/zstd.hpp>
+#include <embedfs/detail/generated/zstd.hpp>
 #include <embedfs/extract.hpp>
 #include <embedfs/overlay.hpp>
 #include <thread>

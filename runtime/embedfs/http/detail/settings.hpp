@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include "../../detail/match.hpp"
+#include "../../detail/core/match.hpp"
 #include "../../result.hpp"
 #include "../options.hpp"
 #include "text.hpp"

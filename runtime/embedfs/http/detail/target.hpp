@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "../../detail/path.hpp"
+#include "../../detail/core/path.hpp"
 #include "text.hpp"
 
 namespace embedfs {

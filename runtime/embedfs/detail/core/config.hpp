@@ -1,7 +1,7 @@
 // Version and compiler switches that every runtime header shares. It includes nothing, so the
 // source behind a plain set needs no standard library.
-#ifndef EMBEDFS_DETAIL_CONFIG_HPP
-#define EMBEDFS_DETAIL_CONFIG_HPP
+#ifndef EMBEDFS_DETAIL_CORE_CONFIG_HPP
+#define EMBEDFS_DETAIL_CORE_CONFIG_HPP
 
 // Generated headers assert this, so that a runtime never reads an image of another version.
 #define EMBEDFS_IMAGE_VERSION 1
@@ -20,4 +20,4 @@
 #define EMBEDFS_CONSTANT_CALL
 #endif
 
-#endif  // EMBEDFS_DETAIL_CONFIG_HPP
+#endif  // EMBEDFS_DETAIL_CORE_CONFIG_HPP

@@ -1,13 +1,13 @@
 // Which names the build embeds. The generator's names.py has the same rules.
-#ifndef EMBEDFS_DETAIL_NAMES_HPP
-#define EMBEDFS_DETAIL_NAMES_HPP
+#ifndef EMBEDFS_DETAIL_DISK_NAMES_HPP
+#define EMBEDFS_DETAIL_DISK_NAMES_HPP
 
 #include <cstddef>
 #include <initializer_list>
 #include <string>
 #include <string_view>
 
-#include "path.hpp"
+#include "../core/path.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -61,4 +61,4 @@ constexpr bool left_out(std::string_view name, bool all) noexcept {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_NAMES_HPP
+#endif  // EMBEDFS_DETAIL_DISK_NAMES_HPP

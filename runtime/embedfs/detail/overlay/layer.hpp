@@ -2,8 +2,8 @@
 //
 // A file in the layer hides whatever is embedded at its path, and directories merge. An empty file
 // ".embedfs-removed-NAME" hides the embedded NAME, but not the layer's own.
-#ifndef EMBEDFS_DETAIL_LAYER_HPP
-#define EMBEDFS_DETAIL_LAYER_HPP
+#ifndef EMBEDFS_DETAIL_OVERLAY_LAYER_HPP
+#define EMBEDFS_DETAIL_OVERLAY_LAYER_HPP
 
 #include <algorithm>
 #include <filesystem>
@@ -16,10 +16,10 @@
 #include <utility>
 #include <vector>
 
-#include "../fs.hpp"
-#include "disk.hpp"
+#include "../../fs.hpp"
+#include "../disk/disk.hpp"
+#include "../disk/names.hpp"
 #include "memory_folder.hpp"
-#include "names.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -381,4 +381,4 @@ class layer {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_LAYER_HPP
+#endif  // EMBEDFS_DETAIL_OVERLAY_LAYER_HPP

@@ -1,14 +1,14 @@
 // Listing, walking and globbing, for any file system. All they ask of its Entry is name(), path(),
 // a default value that stands for no entry, and the private steps that `steps` reaches.
-#ifndef EMBEDFS_DETAIL_RANGES_HPP
-#define EMBEDFS_DETAIL_RANGES_HPP
+#ifndef EMBEDFS_DETAIL_CORE_RANGES_HPP
+#define EMBEDFS_DETAIL_CORE_RANGES_HPP
 
 #include <cstddef>
 #include <string>  // also declares the iterator tags, at far less cost than <iterator>
 #include <string_view>
 #include <utility>
 
-#include "../result.hpp"
+#include "../../result.hpp"
 #include "config.hpp"
 #include "has_ranges.hpp"
 #include "match.hpp"
@@ -220,4 +220,4 @@ inline constexpr bool std::ranges::enable_borrowed_range<embedfs::detail::entry_
     true;
 #endif
 
-#endif  // EMBEDFS_DETAIL_RANGES_HPP
+#endif  // EMBEDFS_DETAIL_CORE_RANGES_HPP

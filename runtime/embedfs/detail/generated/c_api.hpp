@@ -1,11 +1,11 @@
 // What the generated C calls do.
-#ifndef EMBEDFS_DETAIL_C_API_HPP
-#define EMBEDFS_DETAIL_C_API_HPP
+#ifndef EMBEDFS_DETAIL_GENERATED_C_API_HPP
+#define EMBEDFS_DETAIL_GENERATED_C_API_HPP
 
 #include <cerrno>
 
-#include "../c_api.h"
-#include "../fs.hpp"
+#include "../../c_api.h"
+#include "../../fs.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -43,4 +43,4 @@ inline int c_visit(const fs& files, const char* path, bool deep, embedfs_visitor
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_C_API_HPP
+#endif  // EMBEDFS_DETAIL_GENERATED_C_API_HPP

@@ -1,7 +1,7 @@
 // One open directory, on disk or in memory. Every call takes a single name and none follows a
 // link, so nothing built on this can be led outside the directory that it started from.
-#ifndef EMBEDFS_DETAIL_FOLDER_HPP
-#define EMBEDFS_DETAIL_FOLDER_HPP
+#ifndef EMBEDFS_DETAIL_DISK_FOLDER_HPP
+#define EMBEDFS_DETAIL_DISK_FOLDER_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -11,7 +11,7 @@
 #include <system_error>
 #include <vector>
 
-#include "../result.hpp"
+#include "../../result.hpp"
 #include "blob.hpp"
 
 namespace embedfs {
@@ -66,4 +66,4 @@ bool is_missing(const result<T>& outcome) noexcept {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_FOLDER_HPP
+#endif  // EMBEDFS_DETAIL_DISK_FOLDER_HPP

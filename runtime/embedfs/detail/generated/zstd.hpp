@@ -1,6 +1,6 @@
 // The codec behind COMPRESS zstd.
-#ifndef EMBEDFS_DETAIL_ZSTD_HPP
-#define EMBEDFS_DETAIL_ZSTD_HPP
+#ifndef EMBEDFS_DETAIL_GENERATED_ZSTD_HPP
+#define EMBEDFS_DETAIL_GENERATED_ZSTD_HPP
 
 #if !__has_include(<zstd.h>)
 #error "COMPRESS zstd needs libzstd's headers: apt install libzstd-dev, then configure again"
@@ -36,4 +36,4 @@ struct zstd_codec {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_ZSTD_HPP
+#endif  // EMBEDFS_DETAIL_GENERATED_ZSTD_HPP

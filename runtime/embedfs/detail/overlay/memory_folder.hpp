@@ -1,12 +1,12 @@
 // A folder on the heap, for overlay::in_memory().
-#ifndef EMBEDFS_DETAIL_MEMORY_FOLDER_HPP
-#define EMBEDFS_DETAIL_MEMORY_FOLDER_HPP
+#ifndef EMBEDFS_DETAIL_OVERLAY_MEMORY_FOLDER_HPP
+#define EMBEDFS_DETAIL_OVERLAY_MEMORY_FOLDER_HPP
 
 #include <map>
 #include <mutex>
 #include <utility>
 
-#include "folder.hpp"
+#include "../disk/folder.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -87,4 +87,4 @@ class memory_folder final : public folder {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_MEMORY_FOLDER_HPP
+#endif  // EMBEDFS_DETAIL_OVERLAY_MEMORY_FOLDER_HPP

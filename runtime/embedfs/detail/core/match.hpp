@@ -1,6 +1,6 @@
 // Glob patterns. Only the latest star is ever retried, so time is at most pattern x text.
-#ifndef EMBEDFS_DETAIL_MATCH_HPP
-#define EMBEDFS_DETAIL_MATCH_HPP
+#ifndef EMBEDFS_DETAIL_CORE_MATCH_HPP
+#define EMBEDFS_DETAIL_CORE_MATCH_HPP
 
 #include <string_view>
 
@@ -115,4 +115,4 @@ constexpr path_match match_path(std::string_view pattern, std::string_view path)
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_MATCH_HPP
+#endif  // EMBEDFS_DETAIL_CORE_MATCH_HPP

@@ -1,6 +1,6 @@
 // Compile-time paths, for the generated id.checked.hpp. C++20.
-#ifndef EMBEDFS_DETAIL_CHECKED_HPP
-#define EMBEDFS_DETAIL_CHECKED_HPP
+#ifndef EMBEDFS_DETAIL_GENERATED_CHECKED_HPP
+#define EMBEDFS_DETAIL_GENERATED_CHECKED_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -47,4 +47,4 @@ constexpr std::uint32_t entry_of(const numbered_path (&table)[Count],
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_CHECKED_HPP
+#endif  // EMBEDFS_DETAIL_GENERATED_CHECKED_HPP

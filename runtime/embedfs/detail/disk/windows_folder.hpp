@@ -1,6 +1,6 @@
 // A folder on a Windows disk. Win32 works by whole paths, so each name is checked as it is added.
-#ifndef EMBEDFS_DETAIL_WINDOWS_FOLDER_HPP
-#define EMBEDFS_DETAIL_WINDOWS_FOLDER_HPP
+#ifndef EMBEDFS_DETAIL_DISK_WINDOWS_FOLDER_HPP
+#define EMBEDFS_DETAIL_DISK_WINDOWS_FOLDER_HPP
 
 #ifndef NOMINMAX
 #define NOMINMAX
@@ -215,4 +215,4 @@ class disk_folder final : public folder {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_WINDOWS_FOLDER_HPP
+#endif  // EMBEDFS_DETAIL_DISK_WINDOWS_FOLDER_HPP

@@ -1,6 +1,6 @@
 // An open file or directory of any file system.
-#ifndef EMBEDFS_DETAIL_FILE_HPP
-#define EMBEDFS_DETAIL_FILE_HPP
+#ifndef EMBEDFS_FILE_HPP
+#define EMBEDFS_FILE_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -8,8 +8,8 @@
 #include <string_view>
 #include <utility>
 
-#include "../result.hpp"
-#include "ranges.hpp"
+#include "detail/core/ranges.hpp"
+#include "result.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -92,4 +92,4 @@ class basic_file {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_FILE_HPP
+#endif  // EMBEDFS_FILE_HPP

@@ -7,8 +7,8 @@
 //   2 a/x  end 3
 //   3 a/y  end 4      A hash index over whole paths answers lookups.
 //   4 a.b  end 5
-#ifndef EMBEDFS_DETAIL_IMAGE_HPP
-#define EMBEDFS_DETAIL_IMAGE_HPP
+#ifndef EMBEDFS_DETAIL_CORE_IMAGE_HPP
+#define EMBEDFS_DETAIL_CORE_IMAGE_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -187,4 +187,4 @@ class image {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_IMAGE_HPP
+#endif  // EMBEDFS_DETAIL_CORE_IMAGE_HPP

@@ -1,6 +1,6 @@
 // A file's bytes on the heap, with the promises of embedded ones: aligned, and followed by a NUL.
-#ifndef EMBEDFS_DETAIL_BLOB_HPP
-#define EMBEDFS_DETAIL_BLOB_HPP
+#ifndef EMBEDFS_DETAIL_DISK_BLOB_HPP
+#define EMBEDFS_DETAIL_DISK_BLOB_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -63,4 +63,4 @@ using blob_ptr = std::shared_ptr<const blob>;
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_BLOB_HPP
+#endif  // EMBEDFS_DETAIL_DISK_BLOB_HPP

@@ -1,12 +1,12 @@
 // SHA-256 (FIPS 180-4), for files that the build never saw. The runtime links no library.
-#ifndef EMBEDFS_DETAIL_SHA256_HPP
-#define EMBEDFS_DETAIL_SHA256_HPP
+#ifndef EMBEDFS_DETAIL_DISK_SHA256_HPP
+#define EMBEDFS_DETAIL_DISK_SHA256_HPP
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
-#include "../entry.hpp"
+#include "../../entry.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -77,4 +77,4 @@ inline digest sha256(std::string_view text) noexcept {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_SHA256_HPP
+#endif  // EMBEDFS_DETAIL_DISK_SHA256_HPP

@@ -1,6 +1,6 @@
 // This platform's disk_folder, and the way into one.
-#ifndef EMBEDFS_DETAIL_DISK_HPP
-#define EMBEDFS_DETAIL_DISK_HPP
+#ifndef EMBEDFS_DETAIL_DISK_DISK_HPP
+#define EMBEDFS_DETAIL_DISK_DISK_HPP
 
 #include <filesystem>
 #include <string>
@@ -37,4 +37,4 @@ inline std::string to_text(const std::filesystem::path& path) {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_DISK_HPP
+#endif  // EMBEDFS_DETAIL_DISK_DISK_HPP

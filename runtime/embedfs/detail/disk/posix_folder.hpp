@@ -1,7 +1,7 @@
 // A folder on a POSIX disk. It holds a descriptor and works relative to that, so a directory that
 // is swapped for a link between two calls is still not followed.
-#ifndef EMBEDFS_DETAIL_POSIX_FOLDER_HPP
-#define EMBEDFS_DETAIL_POSIX_FOLDER_HPP
+#ifndef EMBEDFS_DETAIL_DISK_POSIX_FOLDER_HPP
+#define EMBEDFS_DETAIL_DISK_POSIX_FOLDER_HPP
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -201,4 +201,4 @@ class disk_folder final : public folder {
 
 #undef EMBEDFS_LARGE
 
-#endif  // EMBEDFS_DETAIL_POSIX_FOLDER_HPP
+#endif  // EMBEDFS_DETAIL_DISK_POSIX_FOLDER_HPP

@@ -1,6 +1,6 @@
 // The codec behind COMPRESS gzip.
-#ifndef EMBEDFS_DETAIL_GZIP_HPP
-#define EMBEDFS_DETAIL_GZIP_HPP
+#ifndef EMBEDFS_DETAIL_GENERATED_GZIP_HPP
+#define EMBEDFS_DETAIL_GENERATED_GZIP_HPP
 
 #if !__has_include(<zlib.h>)
 #error "COMPRESS gzip needs zlib's headers: apt install zlib1g-dev, then configure again"
@@ -35,4 +35,4 @@ struct gzip_codec {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_GZIP_HPP
+#endif  // EMBEDFS_DETAIL_GENERATED_GZIP_HPP

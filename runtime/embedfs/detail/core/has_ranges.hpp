@@ -1,6 +1,6 @@
 // Where there are ranges, <string_view> declares enable_borrowed_range, at less cost than <ranges>.
-#ifndef EMBEDFS_DETAIL_HAS_RANGES_HPP
-#define EMBEDFS_DETAIL_HAS_RANGES_HPP
+#ifndef EMBEDFS_DETAIL_CORE_HAS_RANGES_HPP
+#define EMBEDFS_DETAIL_CORE_HAS_RANGES_HPP
 
 #if __has_include(<version>)
 #include <version>
@@ -9,4 +9,4 @@
 #define EMBEDFS_HAS_RANGES
 #endif
 
-#endif  // EMBEDFS_DETAIL_HAS_RANGES_HPP
+#endif  // EMBEDFS_DETAIL_CORE_HAS_RANGES_HPP

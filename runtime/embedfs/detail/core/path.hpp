@@ -1,6 +1,6 @@
 // The one path syntax: UTF-8 names joined by slashes, or "." for the root.
-#ifndef EMBEDFS_DETAIL_PATH_HPP
-#define EMBEDFS_DETAIL_PATH_HPP
+#ifndef EMBEDFS_DETAIL_CORE_PATH_HPP
+#define EMBEDFS_DETAIL_CORE_PATH_HPP
 
 #include <cstddef>
 #include <string_view>
@@ -59,4 +59,4 @@ constexpr bool valid_path(std::string_view path) noexcept {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_PATH_HPP
+#endif  // EMBEDFS_DETAIL_CORE_PATH_HPP

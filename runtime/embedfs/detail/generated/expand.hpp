@@ -1,6 +1,6 @@
 // Expands the files of a COMPRESS set, each once. Only generated sources include this.
-#ifndef EMBEDFS_DETAIL_EXPAND_HPP
-#define EMBEDFS_DETAIL_EXPAND_HPP
+#ifndef EMBEDFS_DETAIL_GENERATED_EXPAND_HPP
+#define EMBEDFS_DETAIL_GENERATED_EXPAND_HPP
 
 #include <atomic>
 #include <cstdint>
@@ -8,7 +8,7 @@
 #include <new>
 #include <system_error>
 
-#include "../entry.hpp"
+#include "../../entry.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -73,4 +73,4 @@ class caching_expander : public expander {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_DETAIL_EXPAND_HPP
+#endif  // EMBEDFS_DETAIL_GENERATED_EXPAND_HPP
