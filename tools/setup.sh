@@ -45,3 +45,17 @@ need_conda() {
 need_basics() {
   need_debian g++ make cmake ninja-build python3 python3-jinja2
 }
+
+# The two ends of the range of versions that we support.
+need_oldest() {
+  need_conda oldest cmake=3.21 meson=1.0 python=3.9 jinja2 \
+    pytest pytest-xdist brotli-python zstandard
+}
+
+need_newest() {
+  need_conda newest cmake=4.4 meson=1.12 ninja=1.13 python=3.15 jinja2
+}
+
+need_go() {
+  need_conda go go-nocgo=1.26
+}
