@@ -52,7 +52,8 @@ def edit_rows(apps: Mapping[str, App], rounds: int, targets: Targets) -> Iterato
                     trials[f"{linker}/{label}"] = partial(linked_by, program, app, step)
     taken = interleave(trials, rounds)
     for linker in LINKERS:
-        ms = {name: taken.get(f"{linker}/{name}", taken["Go"]) for name in (*apps, RELINK)}
+        linked = (name for name in (*apps, RELINK) if name != "Go")
+        ms = {"Go": taken["Go"], **{name: taken[f"{linker}/{name}"] for name in linked}}
         yield Row.of(f"{apps[OURS].tree.label}, {linker}", "ms", ms, RELINK, targets(ms))
 
 
