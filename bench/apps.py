@@ -82,12 +82,16 @@ class App:
 
 
 class CMakeApp(App):
-    def set_up(self, generator: str = "Ninja", **variables: object) -> None:
+    def set_up(self, generator: str = "Ninja", cmake: str = "cmake", **variables: object) -> None:
         self.list_files()
-        self.configure_ms = milliseconds(
-            lambda: configure(SOURCES, self.folder, generator, TREE=self.tree.root, **variables)
+        self.configure = partial(
+            configure, SOURCES, self.folder, generator, cmake, TREE=self.tree.root, **variables
         )
+        self.configure_ms = milliseconds(self.configure)
         self.command = ["ninja"] if generator == "Ninja" else ["make", "-j"]
+
+    def reconfigure(self) -> float:
+        return milliseconds(self.configure)
 
     def use_linker(self, program: str) -> None:
         link = self.folder / "linker" / "ld"
@@ -110,11 +114,23 @@ class CMakeApp(App):
 
 class Embedfs(CMakeApp):
     def __init__(
-        self, tree: Tree, *keywords: str, generator: str = "Ninja", more_sets: Iterable[str] = ()
+        self,
+        tree: Tree,
+        *keywords: str,
+        generator: str = "Ninja",
+        cmake: str = "cmake",
+        checkout: Path = REPO,
     ) -> None:
+        """Embeds assets/, and each other folder at the top of the tree as a set of its own."""
         super().__init__(tree)
+        more_sets = {path.partition("/")[0] for path in tree.paths} - {"assets"}
         self.set_up(
-            generator, TOOL="embedfs", OPTIONS=";".join(keywords), MORE_SETS=";".join(more_sets)
+            generator,
+            cmake,
+            TOOL="embedfs",
+            OPTIONS=";".join(keywords),
+            MORE_SETS=";".join(sorted(more_sets)),
+            EMBEDFS_CHECKOUT=checkout,
         )
 
 
@@ -217,6 +233,13 @@ def with_peers(tree: Tree) -> dict[str, App]:
 def compare(apps: Mapping[str, App], step: Callable[[App], float], rounds: int) -> dict[str, float]:
     """The median of `step` for each app."""
     return interleave({name: partial(step, app) for name, app in apps.items()}, rounds)
+
+
+def compare_no_ops(apps: Mapping[str, App], rounds: int) -> dict[str, float]:
+    """The median of a build with nothing to do, for each app."""
+    for app in apps.values():
+        app.build()  # another app's trials may have edited the tree
+    return compare(apps, App.build, rounds)
 
 
 def write_qrc(tree: Tree) -> Path:

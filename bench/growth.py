@@ -11,13 +11,9 @@ SLACK = 1.2
 
 
 def linear(what: str, unit: str, figures: Mapping[str, float], factor: int) -> Iterator[Row]:
-    """Two figures by label: of an input, and of one that is `factor` times as large."""
-    (small, base), (large, grown) = figures.items()
+    """Figures by label, each of an input that is `factor` times as large as the one before."""
     most = factor * SLACK
-    yield Row(f"{what}, {small}", unit, base)
-    yield Row(
-        f"{what}, {large}",
-        unit,
-        grown,
-        targets=[Target(f"within {most:g}x of {small}", base * most)],
-    )
+    targets: list[Target] = []
+    for label, figure in figures.items():
+        yield Row(f"{what}, {label}", unit, figure, targets=targets)
+        targets = [Target(f"within {most:g}x of {label}", figure * most)]

@@ -4,7 +4,7 @@ A suite is a module in suites/, run as `bench/run NAME`. It has a one-line docst
 
     def measure(bench: Bench) -> Iterator[Row]:
         ms = interleave({OURS: timer(ours), "Go": timer(go)}, bench.scaled(9, quick=1))
-        yield Row.of("sort 1,000 names", "ms", ms, targets=[Target("2x Go", ms["Go"] / 2)])
+        yield Row.of("sort 1,000 names", "ms", ms, targets=[Target.faster(2, "Go", ms)])
 
 The programs that it builds are files under programs/, and bench/run installs the tools it needs.
 """
@@ -26,6 +26,7 @@ REPO = Path(__file__).resolve().parent.parent
 PROGRAMS = REPO / "bench" / "programs"
 TOOLS = Path(os.environ["EMBEDFS_TOOLS"])
 GO = TOOLS / "go" / "bin" / "go"
+NEWEST_CMAKE = TOOLS / "newest" / "bin" / "cmake"
 OURS = "embedfs"
 
 T = TypeVar("T")
@@ -41,6 +42,11 @@ class Target:
 
     text: str
     limit: float
+
+    @staticmethod
+    def faster(times: float, peer: str, ms: Mapping[str, float]) -> Target:
+        """To be `times` as fast as `peer`, whose time is in `ms`."""
+        return Target(f"{times:g}x {peer}", ms[peer] / times)
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,18 @@ def thousand_files(work: Path) -> Tree:
     return files(work, 1000, 4000, "1,000 files, 4 MB")
 
 
+def ten_thousand_files(bench: Bench) -> Tree:
+    count = bench.scaled(10_000, quick=200)
+    return files(bench.work, count, 2100, f"{count:,} files, {count * 2100 / MB:g} MB")
+
+
+def small_sets(work: Path, count: int) -> Tree:
+    """`count` folders of five files. The first is assets/."""
+    folders = ["assets", *(f"set{n}" for n in range(2, count + 1))]
+    sizes = [(f"{folder}/file{n}.txt", 2000) for folder in folders for n in range(5)]
+    return write_tree(f"{count} sets" if count > 1 else "one set", work / f"sets{count}", sizes)
+
+
 def script_and_photo(work: Path, photo_size: int) -> Tree:
     sizes = [("assets/photo.jpg", photo_size), ("assets/script.js", 94_000)]
     return write_tree(f"94 KB script + {photo_size / MB:g} MB photo", work / "photo", sizes)

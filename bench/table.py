@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import GO, Row, run
+from harness import GO, NEWEST_CMAKE, Row, run
 
 HEADINGS = ("suite", "what", "embedfs", "peers", "lead", "floor", "target", "met")
 
@@ -66,6 +66,7 @@ def machine() -> str:
         "GNU ld": version("ld", "--version"),
         "lld": version("ld.lld", "--version"),
         "CMake": version("cmake", "--version"),
+        "newest CMake": version(NEWEST_CMAKE, "--version"),
         "Ninja": version("ninja", "--version"),
         "Meson": version("meson", "--version"),
         "Python": platform.python_version(),

@@ -8,13 +8,18 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from harness import GO, REPO, TOOLS, run
+from harness import GO, NEWEST_CMAKE, REPO, TOOLS, run
+
+# Each CMake writes a build graph of its own. Both get the system's Ninja, Make and Python.
+CMAKES = {"CMake": "cmake", "newest CMake": str(NEWEST_CMAKE)}
 
 
-def configure(source: Path, build: Path, generator: str = "Ninja", **variables: object) -> None:
+def configure(
+    source: Path, build: Path, generator: str = "Ninja", cmake: str = "cmake", **variables: object
+) -> None:
     settings = {"CMAKE_BUILD_TYPE": "Release", **variables}
     defines = (f"-D{name}={value}" for name, value in settings.items())
-    run("cmake", "-S", source, "-B", build, "-G", generator, *defines)
+    run(cmake, "-S", source, "-B", build, "-G", generator, *defines)
 
 
 class CommandLine:

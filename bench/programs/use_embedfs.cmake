@@ -1,4 +1,5 @@
 # Each program is a project of its own, and also a part of bench/CMakeLists.txt.
 if(NOT COMMAND embed_resources)
-  add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/../.. embedfs)
+  set(EMBEDFS_CHECKOUT ${CMAKE_CURRENT_LIST_DIR}/../.. CACHE PATH "The embedfs to measure")
+  add_subdirectory(${EMBEDFS_CHECKOUT} embedfs)
 endif()

@@ -16,7 +16,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         case = f"{codec}, {tree.label}"
         yield Row.of(f"first build, {case}", "ms", compare(apps, App.edit, 1))
         ms = compare(apps, App.edit, bench.scaled(5, quick=1))
-        yield Row.of(f"edit, {case}", "ms", ms, targets=[Target("2x Qt", ms["Qt"] / 2)])
+        yield Row.of(f"edit, {case}", "ms", ms, targets=[Target.faster(2, "Qt", ms)])
         size = {name: app.stripped_size() / 1000 for name, app in apps.items()}
         no_larger = Target("no larger than Qt", size["Qt"])
         yield Row.of(f"stripped program, {case}", "KB", size, targets=[no_larger])

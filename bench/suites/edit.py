@@ -23,16 +23,12 @@ def relink_plus(extra: int, ms: Figures) -> Target:
     return Target(f"relink + {extra} ms", ms[RELINK] + extra)
 
 
-def twice_go(ms: Figures) -> Target:
-    return Target("2x Go", ms["Go"] / 2)
-
-
 def twice_the_best(ms: Figures) -> list[Target]:
     return [Target("2x the best peer", min(ms["Go"], ms["Qt"], ms["#embed"]) / 2)]
 
 
 def near_relink(ms: Figures) -> list[Target]:
-    return [twice_go(ms), Target("within 1.2x of relink", ms[RELINK] * 1.2)]
+    return [Target.faster(2, "Go", ms), Target("within 1.2x of relink", ms[RELINK] * 1.2)]
 
 
 def linked_by(linker: str, app: CMakeApp, step: Callable[[], float]) -> float:
@@ -100,18 +96,14 @@ def hashing_row(app: App, rounds: int) -> Row:
 
 def measure(bench: Bench) -> Iterator[Row]:
     work = bench.work
-    many, mebibytes = bench.scaled((10_000, 256), quick=(200, 4))
+    mebibytes = bench.scaled(256, quick=4)
     photo = inputs.script_and_photo(work, bench.scaled(17_800_000, quick=inputs.MB))
     cases: list[tuple[inputs.Tree, int, Targets]] = [
         (inputs.five_files(work), 11, lambda ms: [relink_plus(25, ms)]),
-        (photo, 7, lambda ms: [relink_plus(50, ms), twice_go(ms)]),
+        (photo, 7, lambda ms: [relink_plus(50, ms), Target.faster(2, "Go", ms)]),
         (inputs.thousand_files(work), 7, twice_the_best),
-        (
-            inputs.files(work, many, 2100, f"{many:,} files, {many * 0.0021:g} MB"),
-            5,
-            twice_the_best,
-        ),
-        (inputs.files(work, 1, mebibytes << 20, f"one file of {mebibytes} MiB"), 5, near_relink),
+        (inputs.ten_thousand_files(bench), 5, twice_the_best),
+        (inputs.files(work, 1, mebibytes << 20, f"one file of {mebibytes} MiB"), 3, near_relink),
     ]
     for tree, rounds, targets in cases:
         apps = with_peers(tree)

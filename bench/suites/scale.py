@@ -9,7 +9,7 @@ import inputs
 from apps import App, Embedfs, compare
 from growth import linear
 from harness import Bench, Row
-from toolchains import CommandLine, peak_megabytes
+from toolchains import CMAKES, CommandLine, peak_megabytes
 
 
 def generator_memory(tree: inputs.Tree) -> float:
@@ -19,22 +19,30 @@ def generator_memory(tree: inputs.Tree) -> float:
     return peak
 
 
-def tenfold(trees: list[inputs.Tree], rounds: int) -> Iterator[Row]:
-    apps = {tree.label: Embedfs(tree) for tree in trees}
-    yield from linear("first build", "ms", compare(apps, App.edit, 1), 10)
+def build_rows(trees: list[inputs.Tree], cmake: str, rounds: int) -> Iterator[Row]:
+    """Each tree is ten times as large as the one before. `cmake` is a name in CMAKES."""
+    apps = {tree.label: Embedfs(tree, cmake=CMAKES[cmake]) for tree in trees}
+    yield from linear(f"{cmake}, first build", "ms", compare(apps, App.edit, 1), 10)
     for what, step in {"no-op": App.build, "edit": App.edit}.items():
-        yield from linear(what, "ms", compare(apps, step, rounds), 10)
+        yield from linear(f"{cmake}, {what}", "ms", compare(apps, step, rounds), 10)
     for app in apps.values():
         shutil.rmtree(app.folder)
-    yield from linear(
+
+
+def memory_rows(trees: list[inputs.Tree]) -> Iterator[Row]:
+    return linear(
         "generator's peak memory", "MB", {t.label: generator_memory(t) for t in trees}, 10
     )
 
 
 def measure(bench: Bench) -> Iterator[Row]:
     work, rounds = bench.work, bench.scaled(3, quick=1)
-    count, megabytes = bench.scaled((10_000, 15), quick=(20, 1))
-    yield from tenfold([inputs.files(work, n, 100) for n in (count, 10 * count)], rounds)
+    count, megabytes = bench.scaled((1000, 15), quick=(2, 1))
+    many = [inputs.files(work, n * count, 100) for n in (1, 10, 100)]
+    for cmake in CMAKES:
+        yield from build_rows(many, cmake, rounds)
+    yield from memory_rows(many)
     size = megabytes * inputs.MB
     large = [inputs.files(work, n, size, f"{n * megabytes:,} MB") for n in (10, 100)]
-    yield from tenfold(large, rounds)
+    yield from build_rows(large, "CMake", rounds)
+    yield from memory_rows(large)
