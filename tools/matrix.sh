@@ -7,6 +7,11 @@ need_debian clang-tools-14 llvm-14 elfutils qemu-user \
   gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib
 need_oldest
 need_newest
+need_conda ld64 ld64_osx-arm64=956 ld64_osx-64=956
+
+# Package managers.
+need_conda vcpkg vcpkg=2023.04
+need_conda conan conan=2.26
 
 # Oracles and real trees.
 need_debian tzdata fonts-dejavu-core
