@@ -14,6 +14,9 @@
 namespace embedfs {
 inline namespace v1 {
 
+// The forms, beside the plain bytes, in which a file can be stored. In the image's order.
+enum class encoding : unsigned char { gzip, br, zstd };
+
 // A SHA-256 value.
 struct digest {
   unsigned char bytes[32];
@@ -25,7 +28,7 @@ struct digest {
 
   // Writes 64 lower-case hex digits, with no NUL.
   void to_hex(char* out) const noexcept {
-    constexpr std::string_view digits = "0123456789abcdef";
+    const char* const digits = "0123456789abcdef";
     for (const unsigned char byte : bytes) {
       *out++ = digits[byte / 16U];
       *out++ = digits[byte % 16U];
@@ -114,9 +117,14 @@ class entry {
     return size();
   }
 
+  // Whether the file is stored only compressed, so that read() expands it and keeps it.
+  [[nodiscard]] bool is_compressed() const noexcept {
+    return !is_dir() && image_.plain(index_).data() == nullptr;
+  }
+
   // The bytes that COMPRESS or PRECOMPRESS stored in this form; empty if there are none.
   [[nodiscard]] std::string_view encoded(encoding form) const noexcept {
-    return image_.encoded(index_, form);
+    return image_.encoded(index_, static_cast<std::size_t>(form));
   }
 
  private:

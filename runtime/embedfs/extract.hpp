@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "detail/disk/disk.hpp"
+#include "detail/disk/plain_reader.hpp"
 #include "fs.hpp"
 
 namespace embedfs {
@@ -17,12 +18,16 @@ inline namespace v1 {
 struct extract_options {
   // Replace a file or link that differs. A directory is never replaced.
   bool overwrite = false;
+  // Write only what is missing, and leave whatever has a file's name already. Not with `overwrite`.
+  bool keep_existing = false;
+  // Patterns as for glob(). A file that matches, or is below a match, gets the execute bit.
+  std::vector<std::string> executable{};
 };
 
 // Counts of files.
 struct extract_report {
   std::size_t written = 0;
-  std::size_t unchanged = 0;
+  std::size_t unchanged = 0;  // with keep_existing, every file that was there
 };
 
 namespace detail {
@@ -30,18 +35,32 @@ namespace detail {
 // Surveys the whole directory before it writes, so that a conflict anywhere changes nothing.
 class extraction {
  public:
-  extraction(const std::filesystem::path& directory, extract_options options)
+  extraction(const std::filesystem::path& directory, const extract_options& options)
       : directory_(directory), options_(options) {}
 
   result<extract_report> run(const walk_range<entry>& files) {
-    result<void> outcome = visit(files, false);
+    result<void> outcome = check_options();
+    if (outcome) outcome = visit(files, false);
     if (outcome) outcome = visit(files, true);
     if (!outcome) return outcome.error();
     return report_;
   }
 
  private:
-  enum class step : unsigned char { keep, create, replace };
+  enum class step : unsigned char { leave, make_executable, write };
+
+  result<void> check_options() const {
+    if (options_.overwrite && options_.keep_existing) {
+      return error("extract", to_text(directory_), std::errc::invalid_argument,
+                   "overwrite and keep_existing cannot both be set");
+    }
+    for (const std::string& pattern : options_.executable) {
+      if (!valid_path(pattern) || !valid_pattern(pattern)) {
+        return error("extract", pattern, std::errc::invalid_argument, "syntax error in pattern");
+      }
+    }
+    return {};
+  }
 
   result<void> visit(const walk_range<entry>& files, bool writing) {
     std::vector<folder_ptr> above;  // by depth; null for a directory that is still to be made
@@ -54,9 +73,10 @@ class extraction {
       } else if (above.empty()) {
         outcome = failed(std::errc::not_a_directory);
       } else {
-        outcome = writing ? write(*above.back(), *at, *planned++) : survey(above.back().get(), *at);
+        outcome =
+            writing ? carry_out(*above.back(), *at, *planned++) : survey(above.back().get(), *at);
       }
-      if (!outcome) return error("extract", shown(*at), outcome.error().code());
+      if (!outcome) return outcome.error().about("extract", shown(*at));
     }
     return {};
   }
@@ -69,60 +89,77 @@ class extraction {
       inside = above.back()->enter(std::string(directory.name()), create);
     }
     if (!inside && (create || !is_missing(inside))) return inside.error();
+    if (create) (*inside)->clear_partial_files();
     above.push_back(inside.value_or(nullptr));
     return {};
   }
 
   result<void> survey(folder* holder, const entry& file) {
-    const result<status> old =
-        holder != nullptr ? holder->look(std::string(file.name())) : status{};
+    const result<step> needed = holder != nullptr ? step_for(*holder, file) : step::write;
+    if (!needed) return needed.error();
+    plan_.push_back(*needed);
+    return {};
+  }
+
+  result<step> step_for(folder& holder, const entry& file) {
+    const result<status> old = holder.look(std::string(file.name()));
     if (!old) return old.error();
+    if (old->type == kind::none) return step::write;
+    if (options_.keep_existing) return step::leave;
     if (old->type == kind::directory) return failed(std::errc::is_a_directory);
-    step needed = old->type == kind::none ? step::create : step::replace;
     if (old->type == kind::file && old->size == file.size()) {
-      const result<blob_ptr> theirs =
-          holder->read(std::string(file.name()), alignof(std::max_align_t));
-      if (!theirs) return theirs.error();
-      const result<std::string_view> ours = bytes_of(file);
-      if (!ours) return ours.error();
-      if ((*theirs)->view() == *ours) needed = step::keep;
+      const result<bool> same = has_same_bytes(holder, file);
+      if (!same) return same.error();
+      if (*same) return is_executable(file) ? step::make_executable : step::leave;
     }
-    if (needed == step::replace && !options_.overwrite) return failed(std::errc::file_exists);
-    plan_.push_back(needed);
-    return {};
+    if (!options_.overwrite) return failed(std::errc::file_exists);
+    return step::write;
   }
 
-  result<void> write(folder& holder, const entry& file, step needed) {
-    if (needed == step::keep) return count(report_.unchanged);
-    const result<std::string_view> bytes = bytes_of(file);
+  result<bool> has_same_bytes(folder& holder, const entry& file) {
+    const result<file_ptr> opened = holder.open(std::string(file.name()));
+    const result<blob_ptr> theirs =
+        opened ? (*opened)->read_all(alignof(std::max_align_t)) : opened.error();
+    const result<std::string_view> ours = theirs ? reader_.read(file) : theirs.error();
+    if (!ours) return ours.error();
+    return (*theirs)->view() == *ours;
+  }
+
+  result<void> carry_out(folder& holder, const entry& file, step needed) {
+    if (needed == step::write) {
+      result<void> outcome = write(holder, file);
+      if (outcome) ++report_.written;
+      if (outcome || outcome.error().code() != std::errc::file_exists) return outcome;
+      // Another run of the program may have got there first, with the same bytes.
+      needed = step_for(holder, file).value_or(step::write);
+      if (needed == step::write) return outcome;
+    }
+    ++report_.unchanged;
+    if (needed == step::leave) return {};
+    return holder.make_executable(std::string(file.name()));
+  }
+
+  result<void> write(folder& holder, const entry& file) {
+    const result<std::string_view> bytes = reader_.read(file);
     if (!bytes) return bytes.error();
-    const std::string name(file.name());
-    result<void> outcome = holder.write(name, *bytes, {options_.overwrite, false});
-    if (outcome) return count(report_.written);
-    if (outcome.error().code() != std::errc::file_exists) return outcome;
-    // Another run of the program may have got there first, with the same bytes.
-    const result<blob_ptr> theirs = holder.read(name, alignof(std::max_align_t));
-    if (!theirs || (*theirs)->view() != *bytes) return outcome;
-    return count(report_.unchanged);
-  }
-
-  static result<void> count(std::size_t& files) noexcept {
-    ++files;
-    return {};
-  }
-
-  // Valid until the next call. read() would keep a compressed file expanded for good.
-  result<std::string_view> bytes_of(const entry& file) {
-    if (file.encoded(encoding::gzip).empty() && file.encoded(encoding::zstd).empty())
-      return file.read();
-    if (!scratch_ || scratch_->view().size() < file.size()) {
-      scratch_.reset();
-      scratch_ = blob::make(file.size(), alignof(std::max_align_t));
-      if (!scratch_) return failed(std::errc::not_enough_memory);
+    write_rules rules;
+    rules.replace = options_.overwrite;
+    rules.executable = is_executable(file);
+    // Where a lock cannot show that we are at work, as across NFS, another run may take our partial
+    // file for a dead run's.
+    for (int tries = 1;; ++tries) {
+      result<void> outcome = holder.write(std::string(file.name()), *bytes, rules);
+      if (!is_missing(outcome) || tries == most_tries) return outcome;
     }
-    const result<std::size_t> size = file.read_into(scratch_->data(), file.size());
-    if (!size) return size.error();
-    return scratch_->view().substr(0, *size);
+  }
+
+  [[nodiscard]] bool is_executable(const entry& file) const noexcept {
+    for (const std::string& pattern : options_.executable) {
+      for (std::string_view path = file.path(); path != "."; path = parent_path(path)) {
+        if (pattern == "." || match_path(pattern, path).whole) return true;
+      }
+    }
+    return false;
   }
 
   [[nodiscard]] std::string shown(const entry& at) const {
@@ -133,9 +170,9 @@ class extraction {
   }
 
   const std::filesystem::path& directory_;
-  extract_options options_;
+  const extract_options& options_;
   std::vector<step> plan_;  // one for each file, in walk order
-  std::shared_ptr<blob> scratch_;
+  plain_reader reader_;
   extract_report report_;
 };
 
@@ -145,7 +182,7 @@ class extraction {
 // is an error before anything is written. Follows no link below `directory`, and a file gets its
 // name only once it is whole.
 inline result<extract_report> extract(const fs& files, const std::filesystem::path& directory,
-                                      extract_options options = {}) {
+                                      const extract_options& options = {}) {
   const result<walk_range> everything = files.walk();
   if (!everything) return everything.error();
   return detail::extraction(directory, options).run(*everything);

@@ -1,4 +1,4 @@
-// An open file or directory of any file system.
+// embedfs::file: an open file or directory.
 #ifndef EMBEDFS_FILE_HPP
 #define EMBEDFS_FILE_HPP
 
@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "detail/core/ranges.hpp"
+#include "entry.hpp"
 #include "result.hpp"
 
 namespace embedfs {
@@ -17,15 +18,14 @@ inline namespace v1 {
 // What a seek's offset counts from.
 enum class whence : unsigned char { start, current, end };
 
-namespace detail {
-
-// Contents is what Entry::read() gives: a view, or a handle that converts to one.
+// The open file of any file system. Contents is what Entry::read() gives: a view, or a handle that
+// converts to one.
 template <class Entry, class Contents>
 class basic_file {
  public:
   static result<basic_file> open(const result<Entry>& found) {
     if (!found) return found.error();
-    if (found->is_dir()) return basic_file(*found, Contents(), steps::first_child(*found));
+    if (found->is_dir()) return basic_file(*found, Contents(), detail::steps::first_child(*found));
     result<Contents> contents = found->read();
     if (!contents) return contents.error();
     return basic_file(*found, std::move(*contents), Entry());
@@ -61,12 +61,13 @@ class basic_file {
   }
 
   // The directory's next `count` entries, or all that remain if `count` <= 0. Empty at the end.
-  result<dir_range<Entry>> read_dir(std::ptrdiff_t count = 0) {
+  result<detail::dir_range<Entry>> read_dir(std::ptrdiff_t count = 0) {
     if (!entry_.is_dir()) return error("read", entry_.path(), std::errc::not_a_directory);
     const auto most = static_cast<std::size_t>(count > 0 ? count : -1);
-    dir_range<Entry> batch({unread_, most});
+    detail::dir_range<Entry> batch({unread_, most});
     if (count <= 0) unread_ = Entry();
-    for (; count > 0 && steps::exists(unread_); --count) unread_ = steps::next_sibling(unread_);
+    for (; count > 0 && detail::steps::exists(unread_); --count)
+      unread_ = detail::steps::next_sibling(unread_);
     return batch;
   }
 
@@ -88,7 +89,8 @@ class basic_file {
   std::int64_t position_ = 0;
 };
 
-}  // namespace detail
+using file = basic_file<entry, std::string_view>;
+
 }  // namespace v1
 }  // namespace embedfs
 

@@ -16,7 +16,6 @@
 namespace embedfs {
 inline namespace v1 {
 
-using file = detail::basic_file<entry, std::string_view>;
 using dir_range = detail::dir_range<entry>;
 using walk_range = detail::walk_range<entry>;
 using glob_range = detail::glob_range<entry>;
@@ -61,8 +60,8 @@ class fs {
   // compiling them.
 
   template <class Entry = entry>
-  result<detail::basic_file<Entry, std::string_view>> open(std::string_view path) const noexcept {
-    return detail::basic_file<Entry, std::string_view>::open(stat(path));
+  result<basic_file<Entry, std::string_view>> open(std::string_view path) const noexcept {
+    return basic_file<Entry, std::string_view>::open(stat(path));
   }
 
   // A directory's entries, sorted by the bytes of their names.

@@ -6,12 +6,15 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "detail/overlay/changes.hpp"
 #include "detail/overlay/entry.hpp"
 #include "detail/overlay/layer.hpp"
+#include "detail/overlay/live.hpp"
 #include "fs.hpp"
 
 namespace embedfs {
@@ -29,38 +32,44 @@ class overlay {
  public:
   using entry = detail::overlay_entry;
   using contents = detail::overlay_contents;
-  using file = detail::basic_file<entry, contents>;
+  using file = basic_file<entry, contents>;
   using dir_range = detail::dir_range<entry>;
   using walk_range = detail::walk_range<entry>;
   using glob_range = detail::glob_range<entry>;
 
   // Changes last as long as the overlay.
   [[nodiscard]] static overlay in_memory(fs base = {}) {
-    return overlay(std::make_shared<detail::layer>(base));
+    const auto files = detail::store::in_memory(detail::access::alignment(base));
+    return overlay({base, files, policy::everything});
   }
 
   // For overrides: what `directory` lacks comes from `base`. The first write makes the directory.
   static result<overlay> on_disk(fs base, const std::filesystem::path& directory,
                                  overlay_options options = {}) {
-    return over_directory(base, directory, options, false);
+    const result<detail::store> files = store_in(directory, false);
+    if (!files) return files.error();
+    return overlay({base, *files, options.all ? policy::like_all : policy::like_a_walk});
   }
 
-  // For editing the sources of `base`: a file that `directory` has now is gone once it is deleted
-  // there, and one that it has but `base` lacks stays hidden, as the build left it out. The rest of
-  // `base`, such as generated files, still shows. The directory must exist.
-  static result<overlay> live(fs base, const std::filesystem::path& directory,
-                              overlay_options options = {}) {
-    return over_directory(base, directory, options, true);
+  // For editing the sources of `base`: it shows edits to embedded files, and no other file. One
+  // that `directory` has now is gone once it is deleted there. The directory must hold at least
+  // one.
+  static result<overlay> live(fs base, const std::filesystem::path& directory) {
+    const result<detail::store> files = store_in(directory, true);
+    if (!files) return files.error();
+    auto on_disk_now = detail::paths_to_hand_over(base, {base, *files, policy::embedded_only});
+    if (!on_disk_now) return on_disk_now.error().about("open", detail::to_text(directory));
+    return overlay({base, *files, policy::embedded_only, std::move(*on_disk_now)});
   }
 
   result<contents> read_file(std::string_view path) const {
-    // A file that goes between the search and the read may have uncovered an embedded one.
-    for (int tries_left = 8;; --tries_left) {
-      const result<detail::layer::finding> at = find("read", path);
-      if (!at) return at.error();
-      result<contents> bytes = entry_of(*at).read_in(at->holder.get());
-      if (!detail::is_missing(bytes) || tries_left == 0) return bytes;
-    }
+    return find_and_open("read", path, &entry::read_in);
+  }
+
+  // stat(), but the entry keeps its file open, and so keeps giving the bytes that it has now even
+  // if the file is replaced or removed. For reading a large file in parts, with read_at().
+  result<entry> hold(std::string_view path) const {
+    return find_and_open("open", path, &entry::held_in);
   }
 
   result<entry> stat(std::string_view path) const { return look_up("open", path); }
@@ -93,20 +102,25 @@ class overlay {
 
   // Makes or replaces a file, and makes the directories above it. Readers see all of it or none.
   result<void> write_file(std::string_view path, std::string_view bytes) const {
-    return change("write", path, [&](const std::string& at) { return layer_->write(at, bytes); });
+    return change("write", path,
+                  [&](const std::string& at) { return detail::write_in(*layer_, at, bytes); });
   }
 
   // Makes a file or an empty directory cease to exist, even an embedded one.
   result<void> remove(std::string_view path) const {
-    return change("remove", path, [&](const std::string& at) { return layer_->remove(at); });
+    return change("remove", path,
+                  [&](const std::string& at) { return detail::remove_from(*layer_, at); });
   }
 
   // Undoes write_file() and remove() at `path`, so that what is embedded there shows again.
   result<void> revert(std::string_view path) const {
-    return change("revert", path, [&](const std::string& at) { return layer_->revert(at); });
+    return change("revert", path,
+                  [&](const std::string& at) { return detail::revert_in(*layer_, at); });
   }
 
  private:
+  using policy = detail::visibility::policy;
+
   // Gives entries that share one survey, and then that survey's outcome.
   class surveyor {
    public:
@@ -131,25 +145,21 @@ class overlay {
 
    private:
     const overlay& files_;
-    std::shared_ptr<entry::survey> survey_ = std::make_shared<entry::survey>();
+    std::shared_ptr<entry::survey> survey_ = detail::share<entry::survey>();
   };
 
-  explicit overlay(std::shared_ptr<detail::layer> layer) : layer_(std::move(layer)) {}
+  explicit overlay(detail::layer merged)
+      : layer_(detail::share<detail::layer>(std::move(merged))) {}
 
-  static result<overlay> over_directory(fs base, const std::filesystem::path& directory,
-                                        overlay_options options, bool live) {
-    const auto failure = [&](std::error_code cause) {
-      return error("open", detail::to_text(directory), cause);
-    };
+  static result<detail::store> store_in(const std::filesystem::path& directory, bool must_exist) {
     const result<detail::folder_ptr> opened = detail::open_disk(directory, false);
-    if (!opened && (live || !detail::is_missing(opened))) return failure(opened.error().code());
+    if (!opened && (must_exist || !detail::is_missing(opened))) {
+      return opened.error().about("open", detail::to_text(directory));
+    }
     std::error_code cause;
-    auto layer = std::make_shared<detail::layer>(base, std::filesystem::absolute(directory, cause),
-                                                 options.all);
-    if (cause) return failure(cause);
-    const result<void> ready = live ? layer->take_over() : result<void>();
-    if (!ready) return failure(ready.error().code());
-    return overlay(std::move(layer));
+    auto files = detail::store::on_disk(std::filesystem::absolute(directory, cause));
+    if (cause) return error("open", detail::to_text(directory), cause);
+    return files;
   }
 
   [[nodiscard]] std::string whole(std::string_view path) const {
@@ -159,7 +169,7 @@ class overlay {
   result<detail::layer::finding> find(const char* operation, std::string_view path) const {
     if (!detail::valid_path(path)) return detail::not_found(operation, path, root_ != ".");
     result<detail::layer::finding> at = layer_->find(whole(path));
-    if (!at) return error("open", path, at.error().code());
+    if (!at) return at.error().about("open", path);
     return at;
   }
   [[nodiscard]] entry entry_of(const detail::layer::finding& at) const {
@@ -171,6 +181,18 @@ class overlay {
     return entry_of(*at);
   }
 
+  // A file that goes between the search and the open may have uncovered an embedded one.
+  template <class Opened>
+  result<Opened> find_and_open(const char* operation, std::string_view path,
+                               result<Opened> (entry::*open_in)(detail::folder*) const) const {
+    for (int tries = 1;; ++tries) {
+      const result<detail::layer::finding> at = find(operation, path);
+      if (!at) return at.error();
+      result<Opened> opened = (entry_of(*at).*open_in)(at->holder.get());
+      if (!detail::is_missing(opened) || tries == detail::most_tries) return opened;
+    }
+  }
+
   template <class Action>
   result<void> change(const char* operation, std::string_view path, Action action) const {
     if (path == "." || !detail::valid_path(path))
@@ -179,12 +201,14 @@ class overlay {
     if (static_cast<std::size_t>(std::count(at.begin(), at.end(), '/')) >= detail::deepest_level) {
       return error(operation, path, std::errc::filename_too_long);
     }
+    const std::lock_guard<std::mutex> lock(*writing_);
     const result<void> outcome = action(at);
-    if (!outcome) return error(operation, path, outcome.error().code());
+    if (!outcome) return outcome.error().about(operation, path);
     return {};
   }
 
-  std::shared_ptr<detail::layer> layer_;
+  std::shared_ptr<const detail::layer> layer_;
+  std::shared_ptr<std::mutex> writing_ = detail::share<std::mutex>();
   std::string root_ = ".";
 };
 }  // namespace v1

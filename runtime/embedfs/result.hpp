@@ -73,6 +73,14 @@ class error {
     return known != nullptr ? text.append(known) : text.append(code().message());
   }
 
+  // The same cause, told of another operation and path.
+  [[nodiscard]] error about(const char* operation, std::string_view path) const noexcept {
+    error retold = *this;
+    retold.operation_ = operation;
+    retold.path_ = detail::owned_path(path);
+    return retold;
+  }
+
  private:
   [[nodiscard]] const char* reason() const noexcept {
     if (reason_ != nullptr) return reason_;

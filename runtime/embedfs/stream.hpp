@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "detail/core/share.hpp"
 #include "fs.hpp"
 
 namespace embedfs {
@@ -63,7 +64,7 @@ class istream : public std::istream {
     } else if constexpr (std::is_same_v<Contents, std::string_view>) {
       buffer_.show(*contents);
     } else {
-      auto kept = std::make_shared<const Contents>(std::move(*contents));
+      auto kept = detail::share<const Contents>(std::move(*contents));
       buffer_.show(*kept);
       owner_ = std::move(kept);
     }

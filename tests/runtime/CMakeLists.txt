@@ -21,10 +21,12 @@ embedfs_add_test(
   conformance_test.cpp
   core_test.cpp
   extract_test.cpp
+  folding_disk.cpp
   glob_test.cpp
   overlay_model_test.cpp
   overlay_test.cpp
 )
+target_link_options(runtime_test PRIVATE LINKER:--wrap=fstatat64,--wrap=openat,--wrap=openat64)
 embed_resources(runtime_test NAME corpus BASE_DIR "${corpus}" PATTERNS ${patterns})
 embed_resources(runtime_test NAME corpus_zstd BASE_DIR "${corpus}" PATTERNS ${patterns} COMPRESS zstd)
 string(REPEAT "a/" 60 deep)

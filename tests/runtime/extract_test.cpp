@@ -1,5 +1,6 @@
 // embedfs::extract() and embedfs::istream.
 #include <gtest/gtest.h>
+#include <sys/stat.h>
 
 #include <embedfs/extract.hpp>
 #include <embedfs/overlay.hpp>
@@ -47,6 +48,56 @@ TEST_F(extract, a_differing_file_stops_everything_unless_asked) {
     EXPECT_EQ(embedfs::extract(docs, out, overwrite).value().written, 4U);
     EXPECT_EQ(disk.get("out/zebra.txt"), "z\n");
   }
+}
+
+TEST_F(extract, keep_existing_writes_only_what_is_missing) {
+  embedfs::extract_options options;
+  options.keep_existing = true;
+  disk.put("out/zebra.txt", "edited");
+  disk.link("out/intro.md", "../dotfiles/intro.md");
+  const auto done = embedfs::extract(docs, out, options).value();
+  EXPECT_EQ(std::pair(done.written, done.unchanged), std::pair(std::size_t{2}, std::size_t{2}));
+  EXPECT_EQ(disk.get("out/zebra.txt"), "edited");
+  EXPECT_TRUE(std::filesystem::is_symlink(out / "intro.md"));
+  EXPECT_EQ(disk.get("out/api/v1.md"), docs.read_file("api/v1.md").value());
+  options.overwrite = true;
+  EXPECT_EQ(outcome(embedfs::extract(docs, out, options)),
+            failing + ": overwrite and keep_existing cannot both be set");
+}
+
+TEST_F(extract, executable_sets_the_bit_on_new_replaced_and_unchanged_files) {
+  const mode_t usual = umask(027);
+  const auto mode = [&](const char* path) {
+    return static_cast<int>(std::filesystem::status(out / path).permissions());
+  };
+  disk.put("out/api/v1.md", "differs");
+  disk.put("out/zebra.txt", "z\n");
+  embedfs::extract_options options = overwrite;
+  options.executable = {"api", "*.txt"};
+  EXPECT_EQ(embedfs::extract(docs, out, options).value().written, 3U);
+  umask(usual);
+  for (const char* path : {"api/v1.md", "api/v2.md", "zebra.txt"})
+    EXPECT_EQ(mode(path), 0750) << path;
+  EXPECT_EQ(mode("intro.md"), 0640);
+  for (const std::string pattern : {"[", "/api"}) {
+    options.executable = {pattern};
+    EXPECT_EQ(outcome(embedfs::extract(docs, out, options)),
+              "extract " + pattern + ": syntax error in pattern");
+  }
+}
+
+TEST_F(extract, clears_partial_files_unless_a_writer_is_at_work) {
+  const char* const partial[] = {"out/.embedfs-partial-1-0", "out/api/.embedfs-partial-1-1"};
+  for (const char* path : partial) disk.put(path, "half");
+  {
+    const auto writer = embedfs::detail::open_disk(out / "api", false).value();
+    writer->write("other", "", {}).value();
+    embedfs::extract(docs, out).value();
+    EXPECT_FALSE(std::filesystem::exists(disk / partial[0]));
+    EXPECT_TRUE(std::filesystem::exists(disk / partial[1]));
+  }
+  embedfs::extract(docs, out).value();
+  EXPECT_FALSE(std::filesystem::exists(disk / partial[1]));
 }
 
 TEST_F(extract, follows_no_link_to_a_directory) {

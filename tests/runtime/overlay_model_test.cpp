@@ -87,7 +87,7 @@ embedfs::fs base() { return embedded::corpus().sub("order").value(); }
 
 // `reopen` gives the overlay to look at after each change.
 template <class Reopen>
-void follow_the_model(unsigned seed, Reopen reopen) {
+void follow_the_model(unsigned seed, Reopen reopen, bool embedded_only = false) {
   std::mt19937 random(seed);
   model expected(base());
   for (int step = 0; step < 60; ++step) {
@@ -97,7 +97,10 @@ void follow_the_model(unsigned seed, Reopen reopen) {
     SCOPED_TRACE("seed " + std::to_string(seed) + ", " + bytes + ", " + model::join(path));
     const auto done = writing ? reopen().write_file(model::join(path), bytes)
                               : reopen().remove(model::join(path));
-    const std::errc wanted = writing ? expected.write(path, bytes) : expected.remove(path);
+    const bool refused = writing && embedded_only && !base().read_file(model::join(path));
+    const std::errc wanted = refused   ? std::errc::permission_denied
+                             : writing ? expected.write(path, bytes)
+                                       : expected.remove(path);
     ASSERT_EQ(done ? 0 : done.error().code().value(), static_cast<int>(wanted));
     ASSERT_EQ(state_of(reopen()), expected.state());
   }
@@ -124,7 +127,7 @@ TEST(overlay_model, live_with_some_files_only_in_the_binary) {
     for (const char* path : {"a/x", "a.b", "B"}) disk.put(path, base().read_file(path).value());
     const auto files = embedfs::overlay::live(base(), disk.root()).value();
     follow_the_model(
-        seed, [&]() -> auto& { return files; });
+        seed, [&]() -> auto& { return files; }, true);
   }
 }
 

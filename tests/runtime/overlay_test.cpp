@@ -5,6 +5,7 @@
 #include <embedfs/overlay.hpp>
 
 #include "corpus.embed.hpp"
+#include "folding_disk.hpp"
 #include "limits.hpp"
 #include "names.embed.hpp"
 #include "support.hpp"
@@ -47,7 +48,7 @@ TEST_F(overlay_on_disk, live_drops_what_is_deleted_and_keeps_what_was_never_ther
   const overlay live = overlay::live(docs, disk / "layer").value();
   stdfs::rename(disk / "layer/intro.md", disk / "layer/start.md");
   stdfs::remove_all(disk / "layer/api");
-  EXPECT_EQ(paths(live.walk()), (strings{".", "start.md", "zebra.txt"}));
+  EXPECT_EQ(paths(live.walk()), (strings{".", "zebra.txt"}));
   EXPECT_EQ(text(live, "intro.md"), "open intro.md: file does not exist");
 
   stdfs::remove_all(disk / "layer");
@@ -58,26 +59,28 @@ TEST_F(overlay_on_disk, live_drops_what_is_deleted_and_keeps_what_was_never_ther
   EXPECT_EQ(disk.count("layer"), 0) << "no mark is left among the sources";
 }
 
-TEST_F(overlay_on_disk, live_hides_what_the_build_saw_and_left_out) {
-  const strings left_out{"main.cpp", "api/v1.md.map", "private/key", "private/deep/key"};
-  for (const std::string& path : left_out) disk.put(path, "private");
-  stdfs::create_directory(disk / "empty");
-  disk.link("intro.md", "private/key");  // embedded, so the build followed it
+TEST_F(overlay_on_disk, live_shows_no_file_that_is_not_embedded) {
+  const strings before{"main.cpp", "api/v1.md.map", "private/key"};
+  const strings after{"new.md", "api/v3.md", "empty/new.md", "zebra.txt/inside"};
+  for (const std::string& path : before) disk.put(path, "private");
+  disk.put("shared/intro", "linked");
+  disk.link("intro.md", "shared/intro");  // embedded, so the build followed it
   const overlay live = overlay::live(docs, disk.root()).value();
+  for (const std::string& path : after) disk.put(path, "private");
+  disk.link("alias", "intro.md");
 
-  for (const char* path : {"new.md", "api/v3.md", "empty/new.md", "private/new"})
-    disk.put(path, "");
-  disk.put("MAIN.cpp", "as a disk that ignores case would give it");
-  disk.link("alias", "private");
-  EXPECT_EQ(paths(live.walk()), (strings{".", "api", "api/v1.md", "api/v2.md", "api/v3.md", "empty",
-                                         "empty/new.md", "intro.md", "new.md", "zebra.txt"}));
-  EXPECT_EQ(text(live, "intro.md"), "private");
-  EXPECT_EQ(paths(overlay::live(*docs.sub("typo"), disk.root())->walk()), strings{"."});
-  for (const std::string& path : left_out) {
-    EXPECT_FALSE(live.exists(path) || live.write_file(path, "x") || live.remove(path)) << path;
-    static_cast<void>(live.revert(path));
-    EXPECT_EQ(disk.get(path), "private") << path;
+  EXPECT_EQ(paths(live.walk()), paths(docs.walk()));
+  EXPECT_EQ(text(live, "intro.md"), "linked");
+  for (const strings& others : {before, after}) {
+    for (const std::string& path : others) {
+      EXPECT_FALSE(live.exists(path) || live.write_file(path, "x") || live.remove(path)) << path;
+      static_cast<void>(live.revert(path));
+      EXPECT_EQ(disk.get(path), "private") << path;
+    }
   }
+  stdfs::remove_all(disk / "api");
+  disk.put("api", "a file in place of a directory");
+  EXPECT_EQ(text(live, "api"), "read api: is a directory");
 }
 
 TEST_F(overlay_on_disk, refuses_a_directory_that_cannot_serve) {
@@ -157,18 +160,107 @@ TEST_F(overlay_on_disk, no_path_leads_outside) {
   EXPECT_EQ(disk.count(), 4);
 }
 
-TEST_F(overlay_on_disk, no_link_leads_outside) {
+TEST_F(overlay_on_disk, a_link_that_is_not_followed_is_an_error_and_stays) {
   disk.put("layer-2/secret", "secret");
-  disk.link("layer/file", "../layer-2/secret");
-  disk.link("layer/api", disk / "layer-2");
-  disk.link("layer/chain", "file");
-  EXPECT_EQ(paths(files.walk()), paths(docs.walk()));
-  EXPECT_EQ(text(files, "api/secret"), "open api/secret: file does not exist");
-  EXPECT_FALSE(files.write_file("api/secret", "x"));
-  EXPECT_FALSE(files.remove("api/v1.md"));
-  files.write_file("file", "replaces the link").value();
+  disk.put("layer/.env", "secret");
+  const std::pair<std::string, std::string> cases[] = {
+      {"../layer-2/secret", "link leads out of the overlay's directory"},
+      {disk / "layer-2", "link leads out of the overlay's directory"},
+      {"nowhere", "link leads nowhere"},
+      {"intro.md", "link loops"},
+      {".", "link loops"},
+      {".env", "link leads to something that the overlay hides"}};
+  for (const auto& [target, reason] : cases) {
+    disk.link("layer/intro.md", target);
+    EXPECT_EQ(text(files, "intro.md"), "open intro.md: " + reason);
+    EXPECT_EQ(text(files, "intro.md/secret"), "open intro.md/secret: " + reason);
+    EXPECT_EQ(outcome(files.walk()), "read intro.md: " + reason);
+    EXPECT_EQ(outcome(files.write_file("intro.md", "x")), "write intro.md: " + reason);
+    EXPECT_EQ(outcome(files.remove("intro.md")), "remove intro.md: " + reason);
+    EXPECT_EQ(stdfs::read_symlink(disk / "layer/intro.md"), target);
+
+    stdfs::rename(disk / "layer/intro.md", disk / "layer/stray");
+    EXPECT_EQ(paths(files.read_dir(".")), paths(docs.read_dir("."))) << "it overrides nothing";
+    stdfs::remove(disk / "layer/stray");
+  }
   EXPECT_EQ(disk.get("layer-2/secret"), "secret");
   EXPECT_EQ(disk.count("layer-2"), 1);
+}
+
+TEST_F(overlay_on_disk, follows_the_links_of_a_kubernetes_volume) {
+  disk.link("layer/intro.md", "..data/intro.md");
+  disk.link("layer/api", "..data/api");
+  for (const std::string version : {"..1", "..2"}) {
+    disk.put("layer/" + version + "/intro.md", version);
+    disk.put("layer/" + version + "/api/v1.md", version);
+    disk.link("layer/..next", version);
+    stdfs::rename(disk / "layer/..next", disk / "layer/..data");
+    EXPECT_EQ(text(files, "intro.md"), version);
+    EXPECT_EQ(text(files, "api/v1.md"), version);
+    EXPECT_EQ(paths(files.walk()), paths(docs.walk()));
+  }
+  files.write_file("intro.md", "through the link").value();
+  EXPECT_EQ(disk.get("layer/..2/intro.md"), "through the link");
+  EXPECT_TRUE(stdfs::is_symlink(disk / "layer/intro.md"));
+}
+
+TEST_F(overlay_on_disk, another_spelling_does_not_reach_a_hidden_name) {
+  for (const char* path : {"id_rsa", ".ssh/config", "é.txt"}) disk.put(path, "text");
+  const overlay all = overlay::on_disk({}, disk.root(), {true}).value();
+  const support::folding_disk as_on_apfs;
+  ASSERT_EQ(embedfs::detail::open_disk(disk.root(), false).value()->look("id_rſa")->size, 4U);
+  for (const std::string path : {"id_rſa", ".ſsh/config"}) {
+    EXPECT_EQ(text(all, path), "open " + path + ": file does not exist");
+    EXPECT_EQ(outcome(all.write_file(path, "x")), "write " + path + ": permission denied");
+  }
+  EXPECT_EQ(text(all, "é.txt"), "text");
+}
+
+TEST_F(overlay_on_disk, a_held_file_is_read_in_parts_and_outlasts_its_name) {
+  const std::size_t size = std::size_t{300} << 20;
+  disk.put("layer/intro.md", "start");
+  stdfs::resize_file(disk / "layer/intro.md", size);
+  const std::size_t before = support::heap_bytes();
+  const overlay::entry held = files.hold("intro.md").value();
+  const embedfs::digest version = held.version().value();
+  EXPECT_EQ(files.hold("intro.md")->version().value(), version);
+  files.revert("intro.md").value();
+
+  std::string part(4, '?');
+  EXPECT_EQ(held.read_at(part.data(), 4, 1).value(), 4U);
+  EXPECT_EQ(part, "tart");
+  EXPECT_EQ(held.read_at(part.data(), 4, size - 1).value(), 1U);
+  EXPECT_EQ(held.read_at(part.data(), 4, UINT64_MAX).value(), 0U);
+  EXPECT_EQ(held.size(), size);
+  EXPECT_EQ(held.version().value(), version);
+  EXPECT_LT(support::heap_bytes() - before, 10000U);
+}
+
+TEST_F(overlay_on_disk, a_large_file_that_is_edited_in_place_gets_another_version) {
+  disk.put("layer/large", std::string(100000, 'a'));
+  stdfs::last_write_time(disk / "layer/large", stdfs::file_time_type());
+  const overlay::entry held = files.hold("large").value();
+  disk.put("layer/large", std::string(100000, 'b'));
+  EXPECT_NE(files.hold("large")->version().value(), held.version().value());
+  char byte = 0;
+  EXPECT_EQ(outcome(held.read_at(&byte, 1, 0)), "read large: file changed while it was being read");
+  EXPECT_EQ(outcome(held.read()), "read large: file changed while it was being read");
+}
+
+TEST_F(overlay_on_disk, the_version_of_any_other_file_is_its_hash) {
+  for (const overlay& each : {files, overlay::in_memory(docs)}) {
+    each.write_file("small", "# Intro\n").value();
+    for (const char* path : {"small", "intro.md"}) {
+      const overlay::entry held = each.hold(path).value();
+      each.write_file(path, "replaced").value();
+      EXPECT_EQ(held.version().value(), docs.stat("intro.md")->sha256());
+      std::string part(9, '?');
+      part.resize(held.read_at(part.data(), part.size(), 2).value());
+      EXPECT_EQ(part, "Intro\n");
+    }
+    EXPECT_EQ(outcome(each.hold("api")->read_at(nullptr, 0, 0)), "read api: is a directory");
+    EXPECT_EQ(outcome(each.hold("none")), "open none: file does not exist");
+  }
 }
 
 TEST_F(overlay_on_disk, a_link_put_in_after_the_lookup_is_not_followed) {
@@ -242,6 +334,20 @@ TEST_F(overlay_on_disk, a_write_keeps_the_files_permissions) {
   files.write_file("token", "new").value();
   EXPECT_EQ(files.stat("token")->mode(), 0600U);
   EXPECT_GT(files.stat("token")->mod_time(), 0);
+}
+
+TEST_F(overlay_on_disk, a_write_keeps_the_files_owner) {
+  disk.put("layer/token", "old");
+  // Only root can give a file away. Anyone else can choose among their groups.
+  gid_t groups[256] = {getegid()};
+  const int count = std::max(getgroups(256, groups), 1);
+  const auto owner = geteuid() == 0 ? std::pair<uid_t, gid_t>(1234, 5678)
+                                    : std::pair(geteuid(), groups[count - 1]);
+  ASSERT_EQ(chown((disk / "layer/token").c_str(), owner.first, owner.second), 0);
+  files.write_file("token", "new").value();
+  struct stat facts {};
+  ASSERT_EQ(stat((disk / "layer/token").c_str(), &facts), 0);
+  EXPECT_EQ(std::pair(facts.st_uid, facts.st_gid), owner);
 }
 
 TEST_F(overlay_on_disk, a_disk_that_fails_is_an_error_and_not_the_default) {

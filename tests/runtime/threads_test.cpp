@@ -78,6 +78,8 @@ void change_while_reading(const embedfs::overlay& files) {
       const std::size_t round = bytes.size() / 100;
       EXPECT_TRUE(bytes.view() == shipped ||
                   bytes.view() == std::string(100 * round, static_cast<char>('0' + round)));
+      const auto held = files.hold("read.txt").value();
+      EXPECT_EQ(held.version().value(), held.read().value().sha256());
       EXPECT_EQ(support::paths(files.glob("*")).size(), 6U);
     } while (writers > 0);
   });

@@ -61,6 +61,14 @@ void override_defaults(const std::filesystem::path& user_directory) {
   files.revert("config/settings.txt").value();  // back to the embedded file
   std::cout << settings.view();                 // still "volume 11\n"
 
+  files.write_file("config/settings.txt", "volume 12\n" + std::string(100000, '\n')).value();
+  const embedfs::overlay::entry held = files.hold("config/settings.txt").value();
+  char digits[2];
+  const std::size_t count = held.read_at(digits, sizeof digits, 7).value();
+  std::cout << std::string_view(digits, count) << '\n';
+  files.write_file("config/settings.txt", "replaced while it is held").value();
+  std::cout << held.read().value().size() << '\n';
+
   files.write_file("img/世界.svg", "first").value();
   files.write_file("img/世界.svg", "second").value();
   files.remove("img/logo.svg").value();
@@ -77,6 +85,14 @@ void unpack(const std::filesystem::path& directory) {
   } else {
     std::cout << done.error().message() << '\n';
   }
+}
+
+void unpack_defaults(const std::filesystem::path& directory) {
+  embedfs::extract_options options;
+  options.keep_existing = true;
+  options.executable = {"bin", "**/*.sh"};
+  const auto report = embedfs::extract(embedded::assets(), directory, options).value();
+  std::cout << report.written << " missing\n";
 }
 
 void edit_live(const std::filesystem::path& sources) {
@@ -101,4 +117,5 @@ int main(int count, char** arguments) {
   unpack("copy");
   edit_live("copy");
   unpack("copy");
+  unpack_defaults("copy");
 }

@@ -20,4 +20,12 @@
 #define EMBEDFS_CONSTANT_CALL
 #endif
 
+// For inline variables, and inline functions with a static one. Without it GCC makes each a
+// GNU-unique symbol, and glibc never unloads a plugin that has such a symbol.
+#if defined(__ELF__) && defined(__GNUC__)
+#define EMBEDFS_LOCAL [[gnu::visibility("hidden")]]
+#else
+#define EMBEDFS_LOCAL
+#endif
+
 #endif  // EMBEDFS_DETAIL_CORE_CONFIG_HPP

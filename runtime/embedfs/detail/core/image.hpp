@@ -20,9 +20,6 @@
 namespace embedfs {
 inline namespace v1 {
 
-// The forms, beside the plain bytes, in which a file can be stored.
-enum class encoding : unsigned char { gzip, br, zstd };
-
 namespace detail {
 
 inline constexpr std::uint32_t no_entry = 0xffffffff;
@@ -137,8 +134,8 @@ class image {
   [[nodiscard]] std::string_view plain(std::uint32_t entry) const noexcept {
     return extent(table(contents_at), entry);
   }
-  [[nodiscard]] std::string_view encoded(std::uint32_t entry, encoding form) const noexcept {
-    const char* extents = table(encodings_at + 4 * static_cast<std::size_t>(form));
+  [[nodiscard]] std::string_view encoded(std::uint32_t entry, std::size_t form) const noexcept {
+    const char* extents = table(encodings_at + 4 * form);
     return extents == header_ ? std::string_view{} : extent(extents, entry);
   }
 

@@ -41,6 +41,17 @@ constexpr std::string_view take_element(std::string_view& path) noexcept {
   return element;
 }
 
+constexpr std::string_view last_element(std::string_view path) noexcept {
+  path.remove_prefix(path.rfind('/') + 1);
+  return path;
+}
+
+// "." for a path of one element.
+constexpr std::string_view parent_path(std::string_view path) noexcept {
+  const std::size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "." : std::string_view(path.data(), slash);
+}
+
 // Go's fs.ValidPath.
 constexpr bool valid_path(std::string_view path) noexcept {
   if (path == ".") return true;

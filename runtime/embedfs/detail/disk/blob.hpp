@@ -10,6 +10,7 @@
 #include <optional>
 #include <string_view>
 
+#include "../core/share.hpp"
 #include "sha256.hpp"
 
 namespace embedfs {
@@ -22,7 +23,7 @@ class blob {
   // Null if there is no memory: a file on disk can be of any size.
   static std::shared_ptr<blob> make(std::uint64_t size, std::size_t alignment) {
     if (size >= PTRDIFF_MAX) return nullptr;
-    auto made = std::make_shared<blob>(static_cast<std::size_t>(size), std::align_val_t{alignment});
+    auto made = share<blob>(static_cast<std::size_t>(size), std::align_val_t{alignment});
     if (made->bytes_ == nullptr) return nullptr;
     made->shorten(made->size_);
     return made;

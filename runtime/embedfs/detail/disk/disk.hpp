@@ -19,12 +19,12 @@ namespace detail {
 // The caller chose `directory`, so links on the way to it are followed.
 inline result<folder_ptr> open_disk(const std::filesystem::path& directory, bool create) {
   if (directory.empty()) return failed(std::errc::invalid_argument);
-  result<folder_ptr> opened = disk_folder::open(directory);
+  result<folder_ptr> opened = disk_folder::at(directory);
   if (!create || !is_missing(opened)) return opened;
   std::error_code cause;
   std::filesystem::create_directories(directory, cause);
   if (cause) return error(nullptr, {}, cause);
-  return disk_folder::open(directory);
+  return disk_folder::at(directory);
 }
 
 // UTF-8 with slashes, whether u8string() gives char or char8_t.

@@ -12,11 +12,14 @@
 #include <vector>
 
 #include "../../result.hpp"
-#include "blob.hpp"
+#include "open_file.hpp"
 
 namespace embedfs {
 inline namespace v1 {
 namespace detail {
+
+// How often a step is tried when another writer removes a file in the middle of it.
+inline constexpr int most_tries = 8;
 
 enum class kind : unsigned char { none, file, directory, link, other };
 
@@ -28,14 +31,14 @@ struct status {
 };
 
 struct write_rules {
-  bool replace;  // otherwise a name that is taken is an error
-  bool durable;  // the bytes reach the device before they get their name
+  bool replace = false;     // otherwise a name that is taken is an error
+  bool durable = false;     // the bytes reach the device before they get their name
+  bool executable = false;  // whoever may read the file may also run it
 };
 
 class folder;
 using folder_ptr = std::shared_ptr<folder>;
 
-// Errors carry only a code: the caller knows the operation and the whole path.
 class folder {
  public:
   folder() = default;
@@ -45,22 +48,21 @@ class folder {
 
   // A missing name is kind::none, not an error.
   virtual result<status> look(const std::string& name) = 0;
+  // For a name that look() found: whether that is only another spelling of the file's name, as
+  // "ENV~1" is of ".env" on Windows, and "id_rsa" with a long s (U+017F) is on APFS.
+  virtual result<bool> is_alias(const std::string& name) = 0;
   virtual result<std::vector<std::string>> names() = 0;
   virtual result<folder_ptr> enter(const std::string& name, bool create) = 0;
-  virtual result<blob_ptr> read(const std::string& name, std::size_t alignment) = 0;
+  virtual result<file_ptr> open(const std::string& name) = 0;
   // Atomic: the name never shows part of the bytes.
   virtual result<void> write(const std::string& name, std::string_view bytes,
                              write_rules rules) = 0;
   // Takes a file, a link or an empty directory. A missing name is no error.
   virtual result<void> erase(const std::string& name) = 0;
+  // These do nothing where there are no execute bits, or no partial files.
+  virtual result<void> make_executable(const std::string& /*name*/) { return {}; }
+  virtual void clear_partial_files() {}
 };
-
-inline error failed(std::errc code) noexcept { return {nullptr, {}, code}; }
-
-template <class T>
-bool is_missing(const result<T>& outcome) noexcept {
-  return !outcome && outcome.error().code() == std::errc::no_such_file_or_directory;
-}
 
 }  // namespace detail
 }  // namespace v1

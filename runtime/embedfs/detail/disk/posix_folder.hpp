@@ -5,11 +5,11 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -43,18 +43,66 @@ class descriptor {
   int number_;
 };
 
+inline error last_error() noexcept { return failed(static_cast<std::errc>(errno)); }
+
+// macOS refuses to read or write more than INT_MAX bytes at once.
+constexpr std::size_t one_transfer(std::size_t size) noexcept {
+  return size < 1U << 30 ? size : 1U << 30;
+}
+
+using posix_stat = struct EMBEDFS_LARGE(stat);
+
+class disk_file final : public open_file {
+ public:
+  explicit disk_file(descriptor file) noexcept : file_(std::move(file)) {}
+
+  result<file_stat> stat_now() const override {
+    posix_stat facts{};
+    if (::EMBEDFS_LARGE(fstat)(file_.get(), &facts) != 0) return last_error();
+    // A FIFO or a directory has taken the file's place since it was looked up.
+    if (!S_ISREG(facts.st_mode)) return failed(std::errc::no_such_file_or_directory);
+    file_stat now{static_cast<std::uint64_t>(facts.st_size),
+                  static_cast<std::uint64_t>(facts.st_dev), facts.st_ino};
+#ifdef __APPLE__
+    now.modified = nanoseconds(facts.st_mtimespec);
+    now.changed = nanoseconds(facts.st_ctimespec);
+#else
+    now.modified = nanoseconds(facts.st_mtim);
+    now.changed = nanoseconds(facts.st_ctim);
+#endif
+    return now;
+  }
+
+  result<std::size_t> read_some(char* buffer, std::size_t count,
+                                std::uint64_t offset) const override {
+    for (;;) {
+      const ssize_t done = ::EMBEDFS_LARGE(pread)(file_.get(), buffer, one_transfer(count),
+                                                  static_cast<std::int64_t>(offset));
+      if (done >= 0) return static_cast<std::size_t>(done);
+      if (errno != EINTR) return last_error();
+    }
+  }
+
+ private:
+  static std::uint64_t nanoseconds(const timespec& time) noexcept {
+    return static_cast<std::uint64_t>(time.tv_sec) * 1000000000 +
+           static_cast<std::uint64_t>(time.tv_nsec);
+  }
+
+  descriptor file_;
+};
+
 class disk_folder final : public folder {
  public:
   explicit disk_folder(descriptor directory) noexcept : directory_(std::move(directory)) {}
 
-  static result<folder_ptr> open(const std::filesystem::path& directory) {
+  static result<folder_ptr> at(const std::filesystem::path& directory) {
     return adopt(::open(directory.c_str(), directory_flags));
   }
 
   result<status> look(const std::string& name) override {
-    struct EMBEDFS_LARGE(stat) facts {};
-    if (::EMBEDFS_LARGE(fstatat)(directory_.get(), name.c_str(), &facts, AT_SYMLINK_NOFOLLOW) !=
-        0) {
+    posix_stat facts{};
+    if (!describe(name, facts)) {
       if (errno == ENOENT || errno == ENAMETOOLONG) return status{};
       return last_error();
     }
@@ -64,6 +112,20 @@ class disk_folder final : public folder {
                                                : kind::other;
     const auto size = static_cast<std::uint64_t>(type == kind::file ? facts.st_size : 0);
     return status{type, facts.st_mode & 0777U, size, facts.st_mtime};
+  }
+
+  // Only a listing tells, and that is slow. So an ASCII name passes, since hidden names are matched
+  // in any case. So does any name where the disk tells upper case from lower, and folds nothing.
+  result<bool> is_alias(const std::string& name) override {
+    const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+    if (std::all_of(name.begin(), name.end(), is_ascii)) return false;
+    posix_stat facts{};
+    if (!describe(in_other_case(name), facts) && errno == ENOENT && describe(name, facts)) {
+      return false;
+    }
+    const result<std::vector<std::string>> all = names();
+    if (!all) return all.error();
+    return std::find(all->begin(), all->end(), name) == all->end();
   }
 
   result<std::vector<std::string>> names() override {
@@ -93,35 +155,24 @@ class disk_folder final : public folder {
     return adopt(::openat(directory_.get(), name.c_str(), directory_flags | O_NOFOLLOW));
   }
 
-  result<blob_ptr> read(const std::string& name, std::size_t alignment) override {
-    // O_NONBLOCK, in case a FIFO has taken the file's place.
-    constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
-    const descriptor file(::EMBEDFS_LARGE(openat)(directory_.get(), name.c_str(), flags));
-    struct EMBEDFS_LARGE(stat) facts {};
-    if (!file || ::EMBEDFS_LARGE(fstat)(file.get(), &facts) != 0) return last_error();
-    if (!S_ISREG(facts.st_mode)) return failed(std::errc::no_such_file_or_directory);
-    std::shared_ptr<blob> bytes = blob::make(static_cast<std::uint64_t>(facts.st_size), alignment);
-    if (!bytes) return failed(std::errc::not_enough_memory);
-    for (std::size_t done = 0; done < bytes->view().size();) {
-      const std::size_t wanted = std::min(bytes->view().size() - done, largest_transfer);
-      const ssize_t count = ::read(file.get(), bytes->data() + done, wanted);
-      if (count < 0 && errno != EINTR) return last_error();
-      if (count == 0) bytes->shorten(done);
-      if (count > 0) done += static_cast<std::size_t>(count);
-    }
-    return blob_ptr(std::move(bytes));
+  result<file_ptr> open(const std::string& name) override {
+    descriptor file = open_to_read(name);
+    if (!file) return last_error();
+    return file_ptr(share<disk_file>(std::move(file)));
   }
 
   result<void> write(const std::string& name, std::string_view bytes, write_rules rules) override {
-    const result<status> old = rules.replace ? look(name) : status{};
-    if (!old) return old.error();
-    // A private file's successor must be private from its first byte.
-    const bool inherit = old->type == kind::file;
-    const auto mode = static_cast<mode_t>(inherit ? old->mode : 0666);
+    posix_stat old{};
+    const bool taken = rules.replace && describe(name, old);
+    if (rules.replace && !taken && errno != ENOENT) return last_error();
+    const bool inherit = taken && S_ISREG(old.st_mode);
+    // Tells clear_partial_files() that a writer is here, until this folder is closed.
+    static_cast<void>(::flock(directory_.get(), LOCK_SH | LOCK_NB));
     std::string temporary;
-    descriptor file = create_temporary(temporary, mode);
+    // A private file's successor must be private from its first byte.
+    descriptor file = create_temporary(temporary, inherit ? 0600 : rules.executable ? 0777 : 0666);
     if (!file) return last_error();
-    if (inherit) static_cast<void>(::fchmod(file.get(), mode));  // undoes the umask; FAT refuses
+    if (inherit) copy_owner_and_mode(file, old, rules.executable);
     if (write_all(file, bytes) && (!rules.durable || ::fsync(file.get()) == 0) && file.close() &&
         rename(temporary, name, rules.replace)) {
       return {};
@@ -140,36 +191,80 @@ class disk_folder final : public folder {
     return {};
   }
 
+  result<void> make_executable(const std::string& name) override {
+    const descriptor file = open_to_read(name);
+    posix_stat facts{};
+    if (!file || ::EMBEDFS_LARGE(fstat)(file.get(), &facts) != 0) return last_error();
+    if ((facts.st_mode & S_IXUSR) != 0) return {};
+    if (::fchmod(file.get(), executable_mode(facts.st_mode & 0777)) != 0) return last_error();
+    return {};
+  }
+
+  // Removes what killed writers left. While any writer is at work here, it removes nothing.
+  void clear_partial_files() override {
+    for (const std::string& name : names().value_or(std::vector<std::string>())) {
+      if (!begins_with(name, partial_prefix)) continue;
+      if (::flock(directory_.get(), LOCK_EX | LOCK_NB) != 0) return;
+      ::unlinkat(directory_.get(), name.c_str(), 0);
+      ::flock(directory_.get(), LOCK_UN);
+    }
+  }
+
  private:
   struct closer {
     void operator()(DIR* stream) const noexcept { ::closedir(stream); }
   };
 
   static constexpr int directory_flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
-  static constexpr std::size_t largest_transfer = 1 << 30;  // macOS refuses more than INT_MAX
-
-  static error last_error() noexcept { return failed(static_cast<std::errc>(errno)); }
 
   static result<folder_ptr> adopt(int number) {
     if (number < 0) return last_error();
-    return folder_ptr(std::make_shared<disk_folder>(descriptor(number)));
+    return folder_ptr(share<disk_folder>(descriptor(number)));
   }
 
   static bool write_all(const descriptor& file, std::string_view bytes) noexcept {
     while (!bytes.empty()) {
-      const ssize_t count =
-          ::write(file.get(), bytes.data(), std::min(bytes.size(), largest_transfer));
+      const ssize_t count = ::write(file.get(), bytes.data(), one_transfer(bytes.size()));
       if (count < 0 && errno != EINTR) return false;
       if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
     }
     return true;
   }
 
+  static std::string in_other_case(std::string name) {
+    for (char& c : name) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : folded(c);
+    return name;
+  }
+
+  static mode_t executable_mode(mode_t mode) noexcept {
+    return static_cast<mode_t>(mode | (mode & 0444) >> 2);
+  }
+
+  // As far as we may: only root can give a file away, others can only choose among their own
+  // groups, and FAT has neither owners nor modes.
+  static void copy_owner_and_mode(const descriptor& file, const posix_stat& old,
+                                  bool executable) noexcept {
+    const auto mode = static_cast<mode_t>(old.st_mode & 0777);
+    for (const uid_t owner : {old.st_uid, static_cast<uid_t>(-1)}) {
+      if (::fchown(file.get(), owner, old.st_gid) == 0) break;
+    }
+    static_cast<void>(::fchmod(file.get(), executable ? executable_mode(mode) : mode));
+  }
+
+  bool describe(const std::string& name, posix_stat& facts) const noexcept {
+    return ::EMBEDFS_LARGE(fstatat)(directory_.get(), name.c_str(), &facts, AT_SYMLINK_NOFOLLOW) ==
+           0;
+  }
+
+  [[nodiscard]] descriptor open_to_read(const std::string& name) const noexcept {
+    // O_NONBLOCK, in case a FIFO has taken the file's place.
+    constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
+    return descriptor(::EMBEDFS_LARGE(openat)(directory_.get(), name.c_str(), flags));
+  }
+
   descriptor create_temporary(std::string& name, mode_t mode) const {
-    static std::atomic<unsigned> serial{0};
     for (;;) {
-      name = std::string(temporary_prefix) + std::to_string(::getpid()) + '-' +
-             std::to_string(serial++);
+      name = fresh_name(partial_prefix, static_cast<unsigned long>(::getpid()));
       constexpr int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
       descriptor file(::EMBEDFS_LARGE(openat)(directory_.get(), name.c_str(), flags, mode));
       if (file || errno != EEXIST) return file;

@@ -28,7 +28,8 @@ class caching_expander : public expander {
   };
 
   static std::errc expand_into(image files, std::uint32_t entry, char* buffer) noexcept {
-    return Codec::decode(files.encoded(entry, Codec::form), buffer, files.size(entry));
+    return Codec::decode(files.encoded(entry, static_cast<std::size_t>(Codec::form)), buffer,
+                         files.size(entry));
   }
 
   static std::errc expand_once(const expander& self, image files, std::uint32_t entry,

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include "layer.hpp"
+#include "snapshot.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -68,14 +68,9 @@ class overlay_entry {
   overlay_entry() noexcept = default;
 
   [[nodiscard]] std::string_view name() const noexcept { return last_element(facts().path); }
-  [[nodiscard]] std::string_view path() const noexcept {
-    const std::string_view whole = facts().path;
-    return whole.size() < node_->hidden ? "." : whole.substr(node_->hidden);
-  }
+  [[nodiscard]] std::string_view path() const noexcept { return relative(facts().path); }
   [[nodiscard]] std::size_t size() const {
-    if (is_embedded()) return facts().embedded->size();
-    const std::lock_guard<std::mutex> lock(node_->loading);
-    return node_->bytes ? node_->bytes->view().size() : static_cast<std::size_t>(facts().own.size);
+    return is_embedded() ? facts().embedded->size() : node_->file.size();
   }
   [[nodiscard]] bool is_dir() const noexcept { return facts().is_dir(); }
   [[nodiscard]] unsigned mode() const noexcept {
@@ -107,6 +102,31 @@ class overlay_entry {
     return bytes->view().copy(static_cast<char*>(buffer), capacity);
   }
 
+  // Copies from `offset`, and reads no other part of a large file on disk. Fewer than `count` bytes
+  // means the end. The entry holds the file from then on, as if it came from overlay::hold().
+  result<std::size_t> read_at(void* buffer, std::size_t count, std::uint64_t offset) const {
+    auto* const out = static_cast<char*>(buffer);
+    if (is_dir() || is_embedded()) {
+      const result<overlay_contents> whole = read();
+      if (!whole) return whole.error();
+      return copy_from(whole->view(), out, count, offset);
+    }
+    result<std::size_t> done = node_->file.read_at(out, count, offset);
+    return done ? done : failure(done.error());
+  }
+
+  // Differs whenever the bytes do. It is sha256(), except for a large file on disk, where it comes
+  // from the file's identity, size and times. It holds the file as read_at() does.
+  result<digest> version() const {
+    if (is_dir() || is_embedded()) return sha256();
+    result<digest> value = node_->file.version();
+    return value ? value : failure(value.error());
+  }
+
+  [[nodiscard]] bool is_compressed() const noexcept {
+    return is_embedded() && facts().embedded->is_compressed();
+  }
+
   // Empty for a file of the layer's.
   [[nodiscard]] std::string_view encoded(encoding form) const noexcept {
     return is_embedded() ? facts().embedded->encoded(form) : std::string_view();
@@ -127,30 +147,40 @@ class overlay_entry {
   };
 
   struct node {
+    node(std::shared_ptr<const layer> merged, item_ptr found, std::size_t above) noexcept
+        : source(std::move(merged)),
+          facts(std::move(found)),
+          hidden(above),
+          file(*source, *facts) {}
+
     std::shared_ptr<const layer> source;
     item_ptr facts;
-    std::size_t hidden = 0;  // how much of the path lies above a sub-filesystem's root
+    std::size_t hidden;  // how much of the path lies above a sub-filesystem's root
 
     // Set while listing or walking. Nothing points down to a node, so there are no cycles.
     std::shared_ptr<node> parent;
     listing siblings;
     std::shared_ptr<survey> listed;
 
-    std::mutex loading;
-    blob_ptr bytes;
+    snapshot file;
   };
 
   explicit overlay_entry(std::shared_ptr<node> shared) noexcept : node_(std::move(shared)) {}
   overlay_entry(std::shared_ptr<const layer> source, item_ptr facts, std::size_t hidden)
-      : node_(std::make_shared<node>()) {
-    node_->source = std::move(source);
-    node_->facts = std::move(facts);
-    node_->hidden = hidden;
-  }
+      : node_(share<node>(std::move(source), std::move(facts), hidden)) {}
 
   [[nodiscard]] const item& facts() const noexcept { return *node_->facts; }
+  [[nodiscard]] std::string_view relative(std::string_view whole) const noexcept {
+    return whole.size() < node_->hidden ? "." : whole.substr(node_->hidden);
+  }
   [[nodiscard]] error failure(const error& cause) const noexcept {
-    return {"read", path(), cause.code()};
+    return cause.about("read", path());
+  }
+
+  result<overlay_entry> held_in(folder* holder) const {
+    const result<void> held = is_dir() || is_embedded() ? result<void>() : node_->file.hold(holder);
+    if (!held) return held.error().about("open", path());
+    return *this;
   }
 
   result<overlay_contents> read_in(folder* holder) const {
@@ -160,13 +190,9 @@ class overlay_entry {
       if (!view) return failure(view.error());
       return overlay_contents(*view, *facts().embedded);
     }
-    const std::lock_guard<std::mutex> lock(node_->loading);
-    if (!node_->bytes) {
-      result<blob_ptr> bytes = node_->source->read(facts(), holder);
-      if (!bytes) return failure(bytes.error());
-      node_->bytes = std::move(*bytes);
-    }
-    return overlay_contents(node_->bytes);
+    result<blob_ptr> bytes = node_->file.read_all(holder);
+    if (!bytes) return failure(bytes.error());
+    return overlay_contents(std::move(*bytes));
   }
 
   // Null once the survey has failed.
@@ -180,10 +206,12 @@ class overlay_entry {
       items = failed(std::errc::value_too_large);  // links can multiply a tree beyond any memory
     }
     if (!items) {
-      known.outcome = failure(items.error());
+      const error& cause = items.error();
+      known.outcome = cause.about("read", cause.path().empty() ? path() : relative(cause.path()));
       return nullptr;
     }
-    return known.listings[&facts()] = std::make_shared<const std::vector<item>>(std::move(*items));
+    const listing made = share<const std::vector<item>>(std::move(*items));
+    return known.listings.emplace(&facts(), made).first->second;
   }
 
   static overlay_entry child(const std::shared_ptr<node>& parent, const listing& siblings,

@@ -12,6 +12,27 @@ namespace embedfs {
 inline namespace v1 {
 namespace detail {
 
+// Copies up to `count` bytes from `offset` on, and gives how many.
+inline std::size_t copy_from(std::string_view bytes, char* buffer, std::size_t count,
+                             std::uint64_t offset) {
+  return offset < bytes.size() ? bytes.copy(buffer, count, static_cast<std::size_t>(offset)) : 0;
+}
+
+class memory_file final : public open_file {
+ public:
+  explicit memory_file(blob_ptr bytes) noexcept : bytes_(std::move(bytes)) {}
+
+  result<file_stat> stat_now() const override { return file_stat{bytes_->view().size()}; }
+  result<std::size_t> read_some(char* buffer, std::size_t count,
+                                std::uint64_t offset) const override {
+    return copy_from(bytes_->view(), buffer, count, offset);
+  }
+  [[nodiscard]] blob_ptr in_memory() const override { return bytes_; }
+
+ private:
+  blob_ptr bytes_;
+};
+
 class memory_folder final : public folder {
  public:
   explicit memory_folder(std::size_t alignment) noexcept : alignment_(alignment) {}
@@ -21,6 +42,8 @@ class memory_folder final : public folder {
     if (found.file) return status{kind::file, 0644, found.file->view().size(), 0};
     return found.directory ? status{kind::directory, 0755, 0, 0} : status{};
   }
+
+  result<bool> is_alias(const std::string& /*name*/) override { return false; }
 
   result<std::vector<std::string>> names() override {
     const std::lock_guard<std::mutex> lock(mutex_);
@@ -35,16 +58,16 @@ class memory_folder final : public folder {
     if (found.file) return failed(std::errc::not_a_directory);
     if (!found.directory) {
       if (!create) return failed(std::errc::no_such_file_or_directory);
-      found.directory = std::make_shared<memory_folder>(alignment_);
+      found.directory = share<memory_folder>(alignment_);
       put(name, found);
     }
     return found.directory;
   }
 
-  result<blob_ptr> read(const std::string& name, std::size_t /*alignment*/) override {
+  result<file_ptr> open(const std::string& name) override {
     child found = find(name);
     if (!found.file) return failed(std::errc::no_such_file_or_directory);
-    return std::move(found.file);
+    return file_ptr(share<memory_file>(std::move(found.file)));
   }
 
   result<void> write(const std::string& name, std::string_view bytes, write_rules rules) override {
@@ -75,7 +98,7 @@ class memory_folder final : public folder {
   }
   void put(const std::string& name, const child& value) {
     const std::lock_guard<std::mutex> lock(mutex_);
-    children_[name] = value;
+    children_.emplace(name, child{}).first->second = value;  // operator[] has a GNU-unique symbol
   }
 
   std::size_t alignment_;
