@@ -22,6 +22,10 @@ READS = {
     "memory": ("overlay read from memory", "plain set"),
     "through": ("overlay read of a file that is not on disk", "a failed open"),
     "disk": ("overlay read from disk", "open and read"),
+    "range": ("overlay `hold`, `version` and one byte of 300 MB", "open and pread"),
+    "temp_file": ("`temp_file`, made and removed", "tmpfile and write"),
+    "keep_existing": ("a repeated `extract()` with `keep_existing`", "with no option"),
+    "executable": ("a repeated `extract()` with `executable`", "with no option"),
     "lines": ("`istream`, a file by `getline`", None),
 }
 

@@ -20,6 +20,16 @@ CALLS = {
     "walk": "`walk` of everything",
     "glob": "`glob` of `assets/*/*7.txt`",
 }
+# Timed on the smallest set only.
+CONVENIENCES = {
+    "read_bytes": "`read_bytes`",
+    "path": "`read_file` of one `std::filesystem::path`",
+    "transform": "`stat`, `and_then` and `transform`",
+    "equal": "`==` of two `fs` values",
+    "clean": "`clean`",
+    "join": "`join`",
+    "max_element": "`std::max_element` of a walk",
+}
 
 
 def go_command(bench: Bench, name: str, tree: inputs.Tree, calls: list[str]) -> list[object]:
@@ -53,3 +63,5 @@ def measure(bench: Bench) -> Iterator[Row]:
     for call, what in CALLS.items():
         for name in ("small", "large"):
             yield time_row(f"{what}, {trees[name].label}", ns[f"{name}/{call}"])
+    for call, what in CONVENIENCES.items():
+        yield time_row(f"{what}, {trees['small'].label}", ns[f"small/{call}"])

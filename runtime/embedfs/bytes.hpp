@@ -1,9 +1,11 @@
-// embedfs::bytes: a writable embedded file.
+// Spans of bytes: embedfs::bytes, a writable embedded file, and embedfs::byte_view, a read-only
+// one.
 #ifndef EMBEDFS_BYTES_HPP
 #define EMBEDFS_BYTES_HPP
 
 #include <cstddef>
 #include <string_view>
+#include <type_traits>
 
 #include "detail/core/config.hpp"
 #include "detail/core/has_ranges.hpp"
@@ -11,26 +13,53 @@
 namespace embedfs {
 inline namespace v1 {
 
-// A span of unsigned char, like C++20's std::span, to which it converts. The bytes lie in the
-// program's writable data, so every copy of the span sees a change.
-class bytes {
+namespace detail {
+
+// Like C++20's std::span<Byte>, to which it converts.
+template <class Byte>
+class byte_span {
  public:
   using value_type = unsigned char;
-  using iterator = unsigned char*;
+  using iterator = Byte*;
 
-  constexpr bytes() noexcept = default;
-  constexpr bytes(unsigned char* data, std::size_t size) noexcept : data_(data), size_(size) {}
+  constexpr byte_span() noexcept = default;
+  constexpr byte_span(Byte* data, std::size_t size) noexcept : data_(data), size_(size) {}
 
-  [[nodiscard]] constexpr unsigned char* data() const noexcept { return data_; }
+  [[nodiscard]] constexpr Byte* data() const noexcept { return data_; }
   [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
   [[nodiscard]] constexpr bool empty() const noexcept { return size_ == 0; }
   [[nodiscard]] constexpr iterator begin() const noexcept { return data_; }
   [[nodiscard]] constexpr iterator end() const noexcept { return data_ + size_; }
-  constexpr unsigned char& operator[](std::size_t index) const noexcept { return data_[index]; }
+  constexpr Byte& operator[](std::size_t index) const noexcept { return data_[index]; }
+
+  // To std::span<const std::byte>, which is known by its members so that we need not include
+  // <span>.
+  template <class Span,
+            std::enable_if_t<std::is_same_v<typename Span::element_type, const std::byte> &&
+                                 Span::extent == static_cast<std::size_t>(-1),
+                             int> = 0>
+  operator Span() const noexcept {
+    return Span(reinterpret_cast<const std::byte*>(data_), size_);
+  }
 
  private:
-  unsigned char* data_ = nullptr;
+  Byte* data_ = nullptr;
   std::size_t size_ = 0;
+};
+
+}  // namespace detail
+
+// The bytes lie in the program's writable data, so every copy of the span sees a change.
+class bytes : public detail::byte_span<unsigned char> {
+ public:
+  using byte_span::byte_span;
+};
+
+class byte_view : public detail::byte_span<const unsigned char> {
+ public:
+  using byte_span::byte_span;
+  explicit byte_view(std::string_view text) noexcept
+      : byte_span(reinterpret_cast<const unsigned char*>(text.data()), text.size()) {}
 };
 
 }  // namespace v1
@@ -40,6 +69,8 @@ class bytes {
 #ifdef EMBEDFS_HAS_RANGES
 template <>
 inline constexpr bool std::ranges::enable_borrowed_range<embedfs::bytes> = true;
+template <>
+inline constexpr bool std::ranges::enable_borrowed_range<embedfs::byte_view> = true;
 #endif
 
 #endif  // EMBEDFS_BYTES_HPP

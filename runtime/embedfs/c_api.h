@@ -10,6 +10,7 @@ typedef struct embedfs_entry { /* NOLINT(modernize-use-using) */
   const char* name;
   size_t size;
   int is_dir;
+  const unsigned char* sha256; /* 32 bytes, of the plain contents; zeros for a directory */
 } embedfs_entry;
 
 /* Returns 0 to go on, or anything else to stop. */

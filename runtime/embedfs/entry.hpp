@@ -8,8 +8,15 @@
 #include <string>
 #include <string_view>
 
+#include "bytes.hpp"
 #include "detail/core/image.hpp"
 #include "result.hpp"
+
+// MinGW-w64 10 may define `stat` as a macro here. Coming first, it renames our stat() and the calls
+// to it alike.
+#ifdef __MINGW32__
+#include <sys/stat.h>
+#endif
 
 namespace embedfs {
 inline namespace v1 {
@@ -60,8 +67,35 @@ struct expander {
   std::errc (*into)(image, std::uint32_t entry, char* buffer) noexcept;
 };
 
+// Reads an entry that has no plain bytes. `path` is for the error.
+inline result<std::string_view> expand(image files, const expander* codec, std::uint32_t entry,
+                                       std::string_view path) noexcept {
+  const char* bytes = nullptr;
+  const std::errc outcome = files.is_dir(entry) ? std::errc::is_a_directory
+                            : codec == nullptr  ? std::errc::io_error
+                                                : codec->keep(*codec, files, entry, bytes);
+  if (outcome != std::errc()) return error("read", path, outcome);
+  return std::string_view(bytes, files.size(entry));
+}
+
 inline error short_buffer(std::string_view path) noexcept {
   return {"read", path, std::errc::no_buffer_space, "short buffer"};
+}
+
+// Copies up to `count` bytes from `offset` on, and gives how many. Unlike string_view::copy() it
+// cannot throw, and so does not link the unwinder into firmware.
+inline std::size_t copy_from(std::string_view bytes, char* buffer, std::size_t count,
+                             std::uint64_t offset) noexcept {
+  if (offset >= bytes.size()) return 0;
+  bytes.remove_prefix(static_cast<std::size_t>(offset));
+  if (count > bytes.size()) count = bytes.size();
+  std::char_traits<char>::copy(buffer, bytes.data(), count);
+  return count;
+}
+
+inline result<byte_view> as_bytes(const result<std::string_view>& text) noexcept {
+  if (!text) return text.error();
+  return byte_view(*text);
 }
 
 }  // namespace detail
@@ -73,12 +107,7 @@ class entry {
   constexpr entry() noexcept = default;
 
   // The last element of the path.
-  [[nodiscard]] std::string_view name() const noexcept {
-    std::string_view name = image_.path(index_);
-    const std::uint32_t above = image_.parent(index_);
-    if (above != 0) name.remove_prefix(image_.path(above).size() + 1);
-    return name;
-  }
+  [[nodiscard]] std::string_view name() const noexcept { return image_.name(index_); }
   // Relative to the fs that gave this entry. A NUL follows it, and name().
   [[nodiscard]] std::string_view path() const noexcept {
     std::string_view path = image_.path(index_);
@@ -102,15 +131,19 @@ class entry {
   result<std::string_view> read() const noexcept {
     const std::string_view plain = image_.plain(index_);
     if (plain.data() != nullptr) return plain;
-    return expand();
+    return detail::expand(image_, expander_, index_, path());
   }
+
+  // The same as bytes.
+  result<byte_view> bytes() const noexcept { return detail::as_bytes(read()); }
 
   // Copies or expands the file into `buffer` and keeps nothing. Gives size().
   result<std::size_t> read_into(void* buffer, std::size_t capacity) const noexcept {
     if (is_dir()) return failure(std::errc::is_a_directory);
     if (capacity < size()) return detail::short_buffer(path());
     const std::string_view plain = image_.plain(index_);
-    if (plain.data() != nullptr) return plain.copy(static_cast<char*>(buffer), capacity);
+    if (plain.data() != nullptr)
+      return detail::copy_from(plain, static_cast<char*>(buffer), capacity, 0);
     if (expander_ == nullptr) return failure(std::errc::io_error);
     const std::errc outcome = expander_->into(image_, index_, static_cast<char*>(buffer));
     if (outcome != std::errc()) return failure(outcome);
@@ -150,14 +183,6 @@ class entry {
 
   [[nodiscard]] EMBEDFS_COLD error failure(std::errc cause) const noexcept {
     return {"read", path(), cause};
-  }
-  result<std::string_view> expand() const noexcept {
-    if (is_dir()) return failure(std::errc::is_a_directory);
-    if (expander_ == nullptr) return failure(std::errc::io_error);
-    const char* bytes = nullptr;
-    const std::errc outcome = expander_->keep(*expander_, image_, index_, bytes);
-    if (outcome != std::errc()) return failure(outcome);
-    return std::string_view(bytes, size());
   }
 
   detail::image image_;

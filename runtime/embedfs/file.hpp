@@ -46,8 +46,8 @@ class basic_file {
     if (offset < 0 || offset > size()) {
       return error("read", entry_.path(), std::errc::invalid_argument);
     }
-    return std::string_view(contents_).copy(static_cast<char*>(buffer), count,
-                                            static_cast<std::size_t>(offset));
+    return detail::copy_from(contents_, static_cast<char*>(buffer), count,
+                             static_cast<std::uint64_t>(offset));
   }
 
   // Gives the new position, which must lie within the file or at its end.
@@ -80,7 +80,11 @@ class basic_file {
   }
   // Go names an open directory with a trailing slash.
   EMBEDFS_COLD error is_a_directory(const char* operation) const {
+#ifdef EMBEDFS_BARE_METAL
+    return {operation, entry_.path(), std::errc::is_a_directory};  // adding one needs the heap
+#else
     return {operation, std::string(entry_.path()).append("/"), std::errc::is_a_directory};
+#endif
   }
 
   Entry entry_;

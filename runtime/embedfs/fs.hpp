@@ -8,6 +8,7 @@
 #include "bytes.hpp"
 #include "detail/core/image.hpp"
 #include "detail/core/path.hpp"
+#include "detail/core/path_argument.hpp"
 #include "detail/core/ranges.hpp"
 #include "entry.hpp"
 #include "file.hpp"
@@ -24,10 +25,14 @@ namespace detail {
 
 struct access;
 
-// Go checks a path's syntax only in a sub-filesystem.
-inline error not_found(const char* operation, std::string_view path, bool in_sub) noexcept {
-  if (in_sub && !valid_path(path)) return {operation, path, std::errc::invalid_argument};
-  return {"open", path, std::errc::no_such_file_or_directory};
+using path_check = bool (*)(std::string_view) noexcept;
+
+// Go checks a path's syntax only in a sub-filesystem. Elsewhere `is_valid` is null.
+inline error not_found(const char* operation, std::string_view path, path_check is_valid) noexcept {
+  const bool invalid = is_valid != nullptr && !is_valid(path);
+  return path_error::make(
+      invalid ? operation : "open", path,
+      invalid ? std::errc::invalid_argument : std::errc::no_such_file_or_directory);
 }
 
 }  // namespace detail
@@ -41,7 +46,7 @@ class fs {
   constexpr fs() noexcept = default;
 
   // The file's bytes in place: aligned, followed by a NUL, and valid until the program ends.
-  result<std::string_view> read_file(std::string_view path) const noexcept {
+  result<std::string_view> read_file(detail::path_argument path) const noexcept {
     const std::uint32_t index = find(path);
     if (index != detail::no_entry) {
       const std::string_view plain = image_.plain(index);
@@ -50,9 +55,14 @@ class fs {
     return read_other(*this, index, path);
   }
 
-  result<entry> stat(std::string_view path) const noexcept { return look_up("open", path); }
+  // The same, for libraries that take unsigned char or std::byte.
+  result<byte_view> read_bytes(detail::path_argument path) const noexcept {
+    return detail::as_bytes(read_file(path));
+  }
 
-  [[nodiscard]] bool exists(std::string_view path) const noexcept {
+  result<entry> stat(detail::path_argument path) const noexcept { return look_up("open", path); }
+
+  [[nodiscard]] bool exists(detail::path_argument path) const noexcept {
     return find(path) != detail::no_entry;
   }
 
@@ -60,36 +70,44 @@ class fs {
   // compiling them.
 
   template <class Entry = entry>
-  result<basic_file<Entry, std::string_view>> open(std::string_view path) const noexcept {
+  result<basic_file<Entry, std::string_view>> open(detail::path_argument path) const noexcept {
     return basic_file<Entry, std::string_view>::open(stat(path));
   }
 
   // A directory's entries, sorted by the bytes of their names.
   template <class Entry = entry>
-  result<detail::dir_range<Entry>> read_dir(std::string_view path) const noexcept {
+  result<detail::dir_range<Entry>> read_dir(detail::path_argument path) const noexcept {
     return detail::read_dir<Entry>(look_up("read", path));
   }
 
   // `root` and all below it, depth first and sorted. The iterator has skip_dir().
   template <class Entry = entry>
-  result<detail::walk_range<Entry>> walk(std::string_view root = ".") const noexcept {
+  result<detail::walk_range<Entry>> walk(detail::path_argument root = ".") const noexcept {
     return detail::walk<Entry>(stat(root));
   }
 
   // The entries that match, in walk order. May allocate, to copy the pattern.
   template <class Entry = entry>
-  result<detail::glob_range<Entry>> glob(std::string_view pattern) const {
+  result<detail::glob_range<Entry>> glob(detail::path_argument pattern) const {
     return detail::glob<Entry>(*this, pattern);
   }
 
   // The file system rooted at `dir`. As in Go, `dir` need not exist.
-  result<fs> sub(std::string_view dir) const noexcept {
+  result<fs> sub(detail::path_argument dir) const noexcept {
     const std::uint32_t index = find(dir);
     if (index == detail::no_entry && !detail::valid_path(dir)) {
-      return error("sub", dir, std::errc::invalid_argument);
+      return detail::path_error::make("sub", dir, std::errc::invalid_argument);
     }
-    return fs(image_, expander_, index);
+    fs inner(image_, expander_, index);
+    if (index != 0) inner.is_valid_ = &detail::valid_path;
+    return inner;
   }
+
+  // Equal if they show the same image from the same root. No file is compared.
+  friend constexpr bool operator==(const fs& a, const fs& b) noexcept {
+    return a.image_.address() == b.image_.address() && a.root_ == b.root_;
+  }
+  friend constexpr bool operator!=(const fs& a, const fs& b) noexcept { return !(a == b); }
 
  private:
   friend detail::access;
@@ -98,11 +116,11 @@ class fs {
       : image_(image), expander_(expander), root_(root) {}
 
   [[nodiscard]] std::uint32_t find(std::string_view path) const noexcept {
-    return root_ == 0 ? image_.find(detail::whole_path{path}) : find_below_root(path);
+    return root_ == 0 ? image_.find(path) : find_below_root(path);
   }
   [[nodiscard]] std::uint32_t find_below_root(std::string_view path) const noexcept {
-    if (root_ == detail::no_entry || path == ".") return root_;
-    return image_.find(detail::joined_path{image_.path(root_), path});
+    if (root_ == detail::no_entry || detail::is_root(path)) return root_;
+    return image_.find_below(root_, path);
   }
   [[nodiscard]] entry at(std::uint32_t index) const noexcept {
     const std::size_t hidden = root_ == 0 ? 0 : image_.path(root_).size() + 1;
@@ -111,17 +129,18 @@ class fs {
   // Out of line and by value, so that the common case inlines and stays in registers.
   EMBEDFS_NOINLINE static result<std::string_view> read_other(fs self, std::uint32_t index,
                                                               std::string_view path) noexcept {
-    if (index == detail::no_entry) return detail::not_found("read", path, self.root_ != 0);
-    return self.at(index).read();
+    if (index == detail::no_entry) return detail::not_found("read", path, self.is_valid_);
+    return detail::expand(self.image_, self.expander_, index, path);
   }
   result<entry> look_up(const char* operation, std::string_view path) const noexcept {
     const std::uint32_t index = find(path);
-    if (index == detail::no_entry) return detail::not_found(operation, path, root_ != 0);
+    if (index == detail::no_entry) return detail::not_found(operation, path, is_valid_);
     return at(index);
   }
 
   detail::image image_;
   const detail::expander* expander_ = nullptr;
+  detail::path_check is_valid_ = nullptr;  // a pointer, so that only users of sub() link the check
   std::uint32_t root_ = detail::no_entry;
 };
 

@@ -62,58 +62,61 @@ class overlay {
     return overlay({base, *files, policy::embedded_only, std::move(*on_disk_now)});
   }
 
-  result<contents> read_file(std::string_view path) const {
+  result<contents> read_file(detail::path_argument path) const {
     return find_and_open("read", path, &entry::read_in);
   }
 
   // stat(), but the entry keeps its file open, and so keeps giving the bytes that it has now even
   // if the file is replaced or removed. For reading a large file in parts, with read_at().
-  result<entry> hold(std::string_view path) const {
+  result<entry> hold(detail::path_argument path) const {
     return find_and_open("open", path, &entry::held_in);
   }
 
-  result<entry> stat(std::string_view path) const { return look_up("open", path); }
-  [[nodiscard]] bool exists(std::string_view path) const { return find("open", path).has_value(); }
+  result<entry> stat(detail::path_argument path) const { return look_up("open", path); }
+  [[nodiscard]] bool exists(detail::path_argument path) const {
+    return find("open", path).has_value();
+  }
 
   // These list their directories before they return, so one that cannot be read is an error.
-  result<file> open(std::string_view path) const {
+  result<file> open(detail::path_argument path) const {
     const surveyor lists(*this);
     return lists.checked(file::open(lists.stat(path)));
   }
-  result<dir_range> read_dir(std::string_view path) const {
+  result<dir_range> read_dir(detail::path_argument path) const {
     const surveyor lists(*this);
     return lists.checked(detail::read_dir(lists.stat(path, "read")));
   }
-  result<walk_range> walk(std::string_view root = ".") const {
+  result<walk_range> walk(detail::path_argument root = ".") const {
     const surveyor lists(*this);
     return lists.gone_through(detail::walk(lists.stat(root)));
   }
-  result<glob_range> glob(std::string_view pattern) const {
+  result<glob_range> glob(detail::path_argument pattern) const {
     const surveyor lists(*this);
     return lists.gone_through(detail::glob<entry>(lists, pattern));
   }
 
-  result<overlay> sub(std::string_view dir) const {
-    if (!detail::valid_path(dir)) return error("sub", dir, std::errc::invalid_argument);
+  result<overlay> sub(detail::path_argument dir) const {
+    if (!detail::valid_path(dir))
+      return detail::path_error::make("sub", dir, std::errc::invalid_argument);
     overlay inner = *this;
     inner.root_ = whole(dir);
     return inner;
   }
 
   // Makes or replaces a file, and makes the directories above it. Readers see all of it or none.
-  result<void> write_file(std::string_view path, std::string_view bytes) const {
+  result<void> write_file(detail::path_argument path, std::string_view bytes) const {
     return change("write", path,
                   [&](const std::string& at) { return detail::write_in(*layer_, at, bytes); });
   }
 
   // Makes a file or an empty directory cease to exist, even an embedded one.
-  result<void> remove(std::string_view path) const {
+  result<void> remove(detail::path_argument path) const {
     return change("remove", path,
                   [&](const std::string& at) { return detail::remove_from(*layer_, at); });
   }
 
   // Undoes write_file() and remove() at `path`, so that what is embedded there shows again.
-  result<void> revert(std::string_view path) const {
+  result<void> revert(detail::path_argument path) const {
     return change("revert", path,
                   [&](const std::string& at) { return detail::revert_in(*layer_, at); });
   }
@@ -167,8 +170,10 @@ class overlay {
   }
 
   result<detail::layer::finding> find(const char* operation, std::string_view path) const {
-    if (!detail::valid_path(path)) return detail::not_found(operation, path, root_ != ".");
+    const detail::path_check is_valid = root_ == "." ? nullptr : &detail::valid_path;
+    if (!detail::valid_path(path)) return detail::not_found(operation, path, is_valid);
     result<detail::layer::finding> at = layer_->find(whole(path));
+    if (detail::is_missing(at)) return detail::not_found(operation, path, nullptr);
     if (!at) return at.error().about("open", path);
     return at;
   }
@@ -196,7 +201,7 @@ class overlay {
   template <class Action>
   result<void> change(const char* operation, std::string_view path, Action action) const {
     if (path == "." || !detail::valid_path(path))
-      return error(operation, path, std::errc::invalid_argument);
+      return detail::path_error::make(operation, path, std::errc::invalid_argument);
     const std::string at = whole(path);
     if (static_cast<std::size_t>(std::count(at.begin(), at.end(), '/')) >= detail::deepest_level) {
       return error(operation, path, std::errc::filename_too_long);

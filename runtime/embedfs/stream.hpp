@@ -52,7 +52,7 @@ class istream : public std::istream {
  public:
   // `files` is an fs or an overlay. The stream keeps what it read, and does not need `files` again.
   template <class FileSystem>
-  istream(const FileSystem& files, std::string_view path) : istream(files.read_file(path)) {}
+  istream(const FileSystem& files, detail::path_argument path) : istream(files.read_file(path)) {}
 
   // Over what read_file() or an entry's read() gave.
   template <class Contents>

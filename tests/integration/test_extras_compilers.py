@@ -10,6 +10,7 @@ from support import LAUNCH, ROOT, run
 
 TOUR = ROOT / "tests/runtime/tour"
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
+MINGW = "x86_64-w64-mingw32-g++-posix"
 BARE = ["-fno-exceptions", "-fno-rtti"]
 
 
@@ -58,6 +59,7 @@ def test_the_headers_survive_other_libraries_macros(tmp_path):
         ("g++", "-std=c++17 -O2"),  # some warnings come only from the optimiser
         pytest.param("g++", "-std=c++2b -O3", marks=pytest.mark.matrix),
         pytest.param("clang++", "-std=c++20 -O2", marks=pytest.mark.matrix),
+        pytest.param("clang++", "-std=c++20 -stdlib=libc++", marks=pytest.mark.matrix),
     ],
 )
 def test_it_works_without_exceptions_and_value_aborts_with_the_message(tmp_path, compiler, flags):
@@ -65,7 +67,8 @@ def test_it_works_without_exceptions_and_value_aborts_with_the_message(tmp_path,
     expect_tour(tmp_path, tmp_path / "tour")
     done = subprocess.run([tmp_path / "tour"], capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == -signal.SIGABRT
-    assert done.stderr == "embedfs: open no directory: file does not exist\n"
+    hint = "a path may not start with a slash; see embedfs::clean"
+    assert done.stderr == f"embedfs: open /index.html: file does not exist ({hint})\n"
 
 
 @pytest.mark.matrix
@@ -76,10 +79,40 @@ def test_it_works_big_endian_and_in_32_bits(tmp_path, processor):
 
 
 @pytest.mark.matrix
+def test_stat_may_become_a_macro_after_our_header(project):
+    """Meson defines _FILE_OFFSET_BITS, and MinGW-w64 10 then defines stat."""
+    source = """#include <embedfs/fs.hpp>
+#include <sys/stat.h>
+bool both(embedfs::fs files, struct stat* out) { return files.stat("a") && stat("a", out); }"""
+    flags = ["-std=c++17", "-D_FILE_OFFSET_BITS=64", "-fsyntax-only", f"-I{ROOT / 'runtime'}"]
+    run(MINGW, *flags, project.write({"m.cpp": source}).source / "m.cpp")
+
+
+TWO_CASES = """#include <embedfs/extract.hpp>
+#include <embedfs/overlay.hpp>
+#include <iostream>
+#include "cases.embed.hpp"
+int main() {
+  for (int round = 0; round < 2; ++round)
+    std::cout << embedfs::extract(embedded::cases(), "out").value().written << ' ';
+  const auto files = embedfs::overlay::on_disk({}, "out").value();
+  std::cout << files.exists("Dir/b") << files.exists("dir/b") << ' '
+            << files.write_file("Dir/A", "").error().message();
+}"""
+
+
+def expect_two_cases_to_share_a_directory(folder, env):
+    (folder / "cases.cpp").write_text(TWO_CASES)
+    files = [word for path in ("Dir/a", "dir/b") for word in ("FILE", "cases.cpp", "AS", path)]
+    run(LAUNCH, "generate", "NAME", "cases", *files, cwd=folder)
+    flags = ["-std=c++17", "-static", f"-I{ROOT / 'runtime'}", "-o", "cases.exe"]
+    run(MINGW, "cases.cpp", "cases.embed.cpp", *flags, cwd=folder)
+    assert run("wine", "cases.exe", cwd=folder, env=env) == "2 0 10 write Dir/A: permission denied"
+
+
+@pytest.mark.matrix
 def test_it_works_on_windows(project, tmp_path):
-    compile_tour(
-        tmp_path, "x86_64-w64-mingw32-g++-posix", "-std=c++17", "-static", "-o", "tour.exe"
-    )
+    compile_tour(tmp_path, MINGW, "-std=c++17", "-static", "-o", "tour.exe")
     env = {
         **project.env,
         "WINEPREFIX": str(tmp_path / "wine"),
@@ -92,6 +125,7 @@ def test_it_works_on_windows(project, tmp_path):
     (tmp_path / "cut.exe").write_bytes(program[: len(program) // 2])
     assert "the file is truncated" in run(LAUNCH, "list", tmp_path / "cut.exe", fails=True)
     expect_tour(tmp_path, "wine", "tour.exe", env=env)
+    expect_two_cases_to_share_a_directory(tmp_path, env)
     run("wineserver", "--wait", env=env)
     shutil.rmtree(tmp_path / "wine")  # a prefix is large
 

@@ -1,15 +1,29 @@
 """The runtime on a Cortex-M with no operating system."""
 
+import re
 import shutil
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 from consumers import BACKENDS
-from support import run
+from plain_c import RUNTIME, generate_object
+from support import ROOT, run
+
+pytestmark = pytest.mark.matrix
+
+M0 = ["-mcpu=cortex-m0plus", "-mthumb"]
+GCC = ["arm-none-eabi-gcc", *M0]
+GXX = ["arm-none-eabi-g++", *M0, "-std=c++17", "-fno-exceptions"]
+PICO_SDK = "-O3 -ffunction-sections -fdata-sections -fno-unwind-tables"
+PROGRAM = """#include "assets.embed.{header}"
+const char* volatile name = "data/a";
+int main(void) {{ return {text}[0]; }}
+"""
 
 
-@pytest.mark.matrix
-def test_cortex_m_reads_from_flash_with_no_heap(project):
+def test_cortex_m_reads_from_external_flash_with_no_heap(project):
     shutil.copytree(Path(__file__).parent / "bare_metal", project.source, dirs_exist_ok=True)
     body = "add_executable(app main.cpp)\n"
     for name in BACKENDS:
@@ -29,3 +43,77 @@ target_link_options(app PRIVATE ${machine} --specs=nano.specs -nostartfiles
     assert project.run() == "first second\n" * 3
     data, bss = run("arm-none-eabi-size", project.program()).splitlines()[1].split()[1:3]
     assert (data, bss) == ("0", "0")
+
+    project.configure("-DCMAKE_CXX_FLAGS=-DTRAP")
+    project.build()
+    trapped = subprocess.run(
+        ["qemu-arm", project.program()], capture_output=True, cwd=project.source
+    )
+    assert trapped.returncode in (-signal.SIGILL, -signal.SIGTRAP)
+
+
+def test_the_manual_shows_the_linker_script_that_is_tested():
+    manual = (ROOT / "docs/firmware.md").read_text(encoding="utf-8")
+    script = re.search(r"```ld\n(.*?)```", manual, re.DOTALL)[1]
+    assert script in (Path(__file__).parent / "bare_metal/board.ld").read_text(encoding="utf-8")
+
+
+def footprint(folder, command, program, *sources):
+    """Flash and RAM in bytes, without the image."""
+    (folder / program[0]).write_text(program[1])
+    link = ["--specs=nosys.specs", "-Wl,--gc-sections", "-o", "app"]
+    run(*command, RUNTIME, program[0], *sources, *link, cwd=folder)
+    text, data, bss = map(int, run("arm-none-eabi-size", folder / "app").split()[6:9])
+    image = re.search(r"(\w+) \w embedfs_\w+_image0", run("arm-none-eabi-nm", "-S", folder / "app"))
+    return text + data - (int(image[1], 16) if image else 0), data + bss
+
+
+@pytest.mark.parametrize("flags", ["-Os", "-Os --specs=nano.specs", PICO_SDK])
+@pytest.mark.parametrize(
+    ("compiler", "language", "header", "call", "source"),
+    [
+        (GXX, "cpp", "hpp", "embedded::assets().read_file(name).value()", "assets.embed.cpp"),
+        (GCC, "c", "h", "embedded_assets_read(name, NULL)", "calls.c"),
+    ],
+    ids=["c++", "c"],
+)
+def test_one_read_costs_little_flash_and_no_ram(
+    project, flags, compiler, language, header, call, source
+):
+    folder = project.write({"data/a": "text"}).source
+    generate_object(folder, GCC, *(["C_API"] if language == "c" else []), "PATTERNS", "data")
+    (flash_before, ram_before), (flash, ram) = (
+        footprint(
+            folder,
+            [*compiler, *flags.split()],
+            (f"main.{language}", PROGRAM.format(header=header, text=text)),
+            *sources,
+        )
+        for text, sources in [("name", []), (call, [source, "assets.embed.o"])]
+    )
+    assert 0 < flash - flash_before < 1500
+    assert ram == ram_before
+
+
+@pytest.mark.parametrize(("codec", "prefix"), [("gzip", "inflate"), ("zstd", "ZSTD_")])
+def test_compress_needs_only_the_codec_and_malloc(project, codec, prefix):
+    folder = project.write({"data/a": "text" * 100}).source
+    generate_object(folder, GCC, "COMPRESS", codec, "PATTERNS", "data")
+    for header in ("zlib.h", "zconf.h", "zstd.h", "zstd_errors.h"):
+        shutil.copy(f"/usr/include/{header}", folder)
+    run(
+        *GXX,
+        "-Os",
+        "-Wall",
+        "-Werror",
+        RUNTIME,
+        "-I.",
+        "-c",
+        "assets.embed.cpp",
+        "-o",
+        "set.o",
+        cwd=folder,
+    )
+    needed = run("arm-none-eabi-nm", "--undefined-only", "--format=just-symbols", folder / "set.o")
+    others = {name for name in needed.split() if not name.startswith((prefix, "embedfs_", "mem"))}
+    assert others == {"malloc", "free"}

@@ -12,10 +12,11 @@ PARTS = [
     ("http", r"http\.hpp|http/.*", {"core"}),
     ("overlay", r"overlay\.hpp|detail/overlay/.*", {"disk", "core"}),
     ("extract", r"extract\.hpp", {"disk", "core"}),
+    ("temp_file", r"temp_file\.hpp", {"disk", "core"}),
     ("stream", r"stream\.hpp", {"core"}),
     ("disk", r"detail/disk/.*", {"core"}),
     ("generated", r"detail/generated/.*", {"core"}),
-    ("core", r"(bytes|embed|entry|file|fs|result)\.hpp|c_api\.h|detail/core/.*", set()),
+    ("core", r"(bytes|embed|entry|error|file|fs|path|result)\.hpp|c_api\.h|detail/core/.*", set()),
 ]
 HEADERS = sorted(path for path in RUNTIME.rglob("*") if path.is_file())
 

@@ -25,6 +25,7 @@ embedfs_add_test(
   glob_test.cpp
   overlay_model_test.cpp
   overlay_test.cpp
+  temp_file_test.cpp
 )
 target_link_options(runtime_test PRIVATE LINKER:--wrap=fstatat64,--wrap=openat,--wrap=openat64)
 embed_resources(runtime_test NAME corpus BASE_DIR "${corpus}" PATTERNS ${patterns})
@@ -35,6 +36,19 @@ embed_resources(runtime_test NAME paged BASE_DIR "${texts}" PATTERNS * ALIGN 409
 foreach(codec gzip zstd)
   embed_resources(runtime_test NAME texts_${codec} BASE_DIR "${texts}" PATTERNS * ALIGN 4096 COMPRESS ${codec})
 endforeach()
+
+# What temp_file hands to other libraries.
+find_package(SQLite3 REQUIRED)
+target_link_libraries(runtime_test PRIVATE SQLite::SQLite3 ${CMAKE_DL_LIBS})
+set(database "${CMAKE_CURRENT_BINARY_DIR}/planets.db")
+write_database("${database}")
+set(libraries FILE "${database}" AS planets.db)
+foreach(number 1 2)
+  add_library(plugin${number} MODULE plugin.cpp)
+  target_compile_definitions(plugin${number} PRIVATE NUMBER=${number})
+  list(APPEND libraries FILE $<TARGET_FILE:plugin${number}> AS ${number}/plugin.so)
+endforeach()
+embed_resources(runtime_test NAME libraries ${libraries} DEPENDS plugin1 plugin2)
 
 embedfs_add_test(runtime_threads_test threads_test.cpp SANITIZE thread)
 embed_resources(runtime_threads_test NAME raced BASE_DIR "${texts}" PATTERNS * COMPRESS zstd)

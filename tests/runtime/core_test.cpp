@@ -1,8 +1,10 @@
 // The promises of <embedfs/fs.hpp> that fs.json cannot state.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <embedfs/detail/disk/sha256.hpp>
+#include <embedfs/path.hpp>
 #include <memory>
 #include <type_traits>
 
@@ -114,6 +116,114 @@ TEST(core, a_seek_that_would_overflow_is_refused) {
     EXPECT_EQ(outcome(digits.seek(offset, embedfs::whence::end)), "seek digits: invalid argument");
   }
   EXPECT_EQ(digits.seek(0, embedfs::whence::current).value(), 0);
+}
+
+TEST(core, bytes_are_the_same_memory_as_the_text) {
+  const embedfs::byte_view bytes = corpus().read_bytes("digits").value();
+  EXPECT_EQ(static_cast<const void*>(bytes.data()), corpus().read_file("digits")->data());
+  EXPECT_EQ(std::string(bytes.begin(), bytes.end()), "0123456789");
+  EXPECT_EQ(embedded::texts_gzip().stat("early.txt")->bytes().value()[0], 'e');
+  EXPECT_EQ(outcome(corpus().read_bytes("docs")), "read docs: is a directory");
+}
+
+TEST(core, file_systems_are_equal_if_they_have_one_image_and_one_root) {
+  EXPECT_TRUE(corpus() == corpus().sub(".").value());
+  EXPECT_TRUE(*corpus().sub("docs/api") == *corpus().sub("docs")->sub("api"));
+  EXPECT_TRUE(corpus() != *corpus().sub("docs"));
+  EXPECT_TRUE(embedded::paged() != embedded::texts_gzip()) << "though their files are the same";
+  static_assert(embedfs::fs() == embedfs::fs());
+}
+
+TEST(core, ranges_work_with_algorithms_that_keep_an_iterator) {
+  const auto by_size = [](const auto& a, const auto& b) { return a.size() < b.size(); };
+  const auto check = [&](const auto& range) {
+    const embedfs::entry& largest = *std::max_element(range.begin(), range.end(), by_size);
+    EXPECT_EQ(largest.path(), "docs/intro.md");
+    const std::vector<embedfs::entry> all(range.begin(), range.end());
+    EXPECT_EQ(std::prev(all.end())->path(), "docs/zebra.txt");
+  };
+  check(corpus().walk("docs").value());
+  check(corpus().read_dir("docs").value());
+  check(corpus().glob("docs/**").value());
+}
+
+TEST(paths, lookups_take_a_filesystem_path_and_any_text) {
+  const std::filesystem::path docs = "docs";
+  std::size_t size = 0;
+  EXPECT_EQ(support::allocations_in([&] { size = corpus().sub(docs)->stat("intro.md")->size(); }),
+            0U);
+  EXPECT_EQ(size, 8U);
+  EXPECT_EQ(corpus().read_file(docs / "intro.md").value(), "# Intro\n");
+  EXPECT_EQ(outcome(corpus().open(docs / "none")), "open docs/none: file does not exist");
+  EXPECT_TRUE(corpus().exists({"docs!", 4}));
+}
+
+TEST(paths, clean_and_join_give_what_lookups_take) {
+  const char* const cleaned[][2] = {
+      {"/a", "a"},       {"./a", "a"},           {"dir/", "dir"},  {"a\\b", "a/b"},
+      {"lib/../x", "x"}, {"a//b/./c/..", "a/b"}, {"", "."},        {"/", "."},
+      {"a/..", "."},     {"...", "..."},         {"../a", "../a"}, {"a/../../../b/c/..", "../../b"},
+      {"/../a", "../a"}};
+  for (const auto& [given, wanted] : cleaned) EXPECT_EQ(embedfs::clean(given), wanted) << given;
+  EXPECT_EQ(embedfs::join("shaders/lib", "../common.glsl"), "shaders/common.glsl");
+  EXPECT_EQ(embedfs::join(".", "a"), "a");
+  EXPECT_EQ(embedfs::join("", "a"), "a");
+  EXPECT_EQ(embedfs::join(std::filesystem::path("dir/"), "/a"), "dir/a");
+}
+
+template <class T>
+std::string thrown_by(const embedfs::result<T>& failed) {
+  try {
+    static_cast<void>(failed.value());
+  } catch (const embedfs::bad_result& failure) {
+    return failure.what();
+  }
+  return "nothing";
+}
+
+TEST(paths, value_says_what_is_wrong_with_the_form_and_message_stays_gos) {
+  const std::string odd =
+      R"(a path may not have an empty, "." or ".." element; see embedfs::clean)";
+  const std::string faults[][2] = {
+      {"/digits", "a path may not start with a slash; see embedfs::clean"},
+      {"docs/", "a path may not end with a slash; see embedfs::clean"},
+      {"docs\\intro.md", "a path has slashes, not backslashes; see embedfs::clean"},
+      {"./digits", odd},
+      {"docs/../digits", odd},
+      {"docs//intro.md", odd},
+      {"", R"(the path is empty; the root is ".")"},
+      {"\xff", "a path must be UTF-8"}};
+  for (const auto& [path, fault] : faults) {
+    std::string message = "open " + path + ": file does not exist";
+    EXPECT_EQ(outcome(corpus().read_file(path)), message);
+    EXPECT_EQ(thrown_by(corpus().read_file(path)), message.append(" (" + fault + ")"));
+  }
+  EXPECT_EQ(thrown_by(corpus().stat("none")), "open none: file does not exist");
+  const embedfs::result<void> on_disk = embedfs::error("open", "/etc", std::errc::is_a_directory);
+  EXPECT_THROW(on_disk.value(), embedfs::bad_result);
+  EXPECT_STREQ(embedfs::bad_result(on_disk.error()).what(), "open /etc: is a directory");
+}
+
+TEST(result, and_then_and_transform_pass_on_the_first_error) {
+  const auto size_of = [](const char* dir, const char* name) {
+    return corpus()
+        .sub(dir)
+        .and_then([&](embedfs::fs inner) { return inner.stat(name); })
+        .transform(&embedfs::entry::size);
+  };
+  EXPECT_EQ(size_of("docs", "intro.md").value(), 8U);
+  EXPECT_EQ(outcome(size_of("docs", "none")), "open none: file does not exist");
+  EXPECT_EQ(outcome(size_of("/", "none")), "sub /: invalid argument");
+
+  int calls = 0;
+  const embedfs::result<void> done =
+      size_of(".", "digits").transform([&](std::size_t) { ++calls; });
+  auto owner = done.transform([] { return std::make_unique<int>(7); });
+  EXPECT_EQ(std::move(owner).transform([](std::unique_ptr<int> moved) { return *moved; }).value(),
+            7);
+  EXPECT_FALSE(
+      size_of(".", "none").transform([&](std::size_t) { ++calls; }).and_then([&] { return done; }));
+  EXPECT_EQ(calls, 1);
 }
 
 TEST(lifetimes, an_error_owns_its_path) {

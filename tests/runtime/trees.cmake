@@ -50,3 +50,16 @@ function(write_texts root)
   file(WRITE "${root}.noise" "${noise}")
   file(ARCHIVE_CREATE OUTPUT "${root}/noise.xz" PATHS "${root}.noise" FORMAT raw COMPRESSION XZ)
 endfunction()
+
+# An SQLite database with one table.
+function(write_database file)
+  find_package(Python3 REQUIRED)
+  file(REMOVE "${file}")
+  execute_process(
+    COMMAND
+      "${Python3_EXECUTABLE}" -c
+      "import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute(sys.argv[2])" "${file}"
+      "create table planets as select 'Earth' as name"
+    COMMAND_ERROR_IS_FATAL ANY
+  )
+endfunction()

@@ -36,8 +36,8 @@ target_link_libraries(loose PRIVATE embedfs::beast embedfs::httplib)
 embed_resources(loose NAME version TYPE string BASE_DIR ${TREE} PATTERNS site)
 
 # Only generated sources include these.
-set(headers c_api gzip zstd)
-list(TRANSFORM headers REPLACE ".+" "#include <embedfs/detail/generated/\\0.hpp>\n")
+set(headers c_api.h gzip.hpp zstd.hpp)
+list(TRANSFORM headers REPLACE ".+" "#include <embedfs/detail/generated/\\0>\n")
 list(APPEND headers "#include \"${CMAKE_CURRENT_SOURCE_DIR}/../support/dump.hpp\"\n")
 string(CONCAT headers ${headers})
 file(CONFIGURE OUTPUT headers.cpp CONTENT "${headers}")

@@ -1,5 +1,8 @@
 // Every call of embedfs::fs, and the lookups beside a std::unordered_map. calls.go is its twin.
 // Each set's paths, shuffled, are in <set>.paths in the current directory.
+#include <algorithm>
+#include <embedfs/path.hpp>
+#include <filesystem>
 #include <string_view>
 #include <unordered_map>
 
@@ -49,6 +52,35 @@ void time_embedfs(const set& of) {
         [files](path) { return name_lengths(*files.glob("assets/*/*7.txt")); });
 }
 
+// Calls that Go's embed.FS has no twin for.
+void time_conveniences(const set& of) {
+  const embedfs::fs files = of.files;
+  const auto name = [&of](const char* call) { return of.name + "/" + call; };
+  timed(name("read_bytes/embedfs"), of.paths,
+        [files](path p) { return files.read_bytes(p)->size(); });
+  const std::filesystem::path first = of.paths.front();
+  timed(name("path/embedfs"), of.paths,
+        [files, first](path) { return used(*files.read_file(first)); });
+  timed(name("transform/embedfs"), of.paths,
+        [files](path p) { return *files.stat(p).and_then(&embedfs::entry::read).transform(used); });
+  timed(name("equal/embedfs"), of.paths, [files](path) {
+    embedfs::fs other = files;
+    benchmark::DoNotOptimize(other);
+    return other == files;
+  });
+  timed(name("clean/embedfs"), of.paths, [](path p) { return used(embedfs::clean(p)); });
+  timed(name("clean/std::filesystem"), of.paths,
+        [](path p) { return used(std::filesystem::path(p).lexically_normal().native()); });
+  timed(name("join/embedfs"), of.paths, [](path p) { return used(embedfs::join(p, "../x")); });
+  timed(name("join/std::filesystem"), of.paths, [](path p) {
+    return used((std::filesystem::path(p) / "../x").lexically_normal().native());
+  });
+  timed(name("max_element/embedfs"), of.paths, [all = *files.walk()](path) {
+    const auto by_size = [](const auto& a, const auto& b) { return a.size() < b.size(); };
+    return std::max_element(all.begin(), all.end(), by_size)->size();
+  });
+}
+
 void time_map(set& of) {
   auto& map = of.map;
   for (const auto& entry : of.files.walk().value()) {
@@ -75,6 +107,7 @@ int main(int argc, char** argv) {
     time_embedfs(each);
     time_map(each);
   }
+  time_conveniences(sets[0]);
   const path_list& paths = sets[1].paths;
   timed("medium/checked/embedfs", paths,
         [](path) { return used(embedded::medium<"assets/folder0/file0.txt">()); });

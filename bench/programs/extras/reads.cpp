@@ -1,5 +1,6 @@
-// Compressed, overlay and stream reads. Usage: reads TREE, in a directory that has text.paths and
-// rcc's gzip.rcc and zstd.rcc. Benchmarks must run in this order, first reads before repeated ones.
+// Compressed, overlay and stream reads, and copies on disk. Usage: reads TREE, in a directory that
+// has text.paths and rcc's gzip.rcc and zstd.rcc. Benchmarks must run in this order, first reads
+// before repeated ones.
 #include <fcntl.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -7,8 +8,10 @@
 
 #include <QResource>
 #include <algorithm>
+#include <embedfs/extract.hpp>
 #include <embedfs/overlay.hpp>
 #include <embedfs/stream.hpp>
+#include <embedfs/temp_file.hpp>
 #include <filesystem>
 #include <sstream>
 
@@ -100,6 +103,49 @@ void time_overlays(const path_list& paths, const std::string& tree) {
   timed("disk/open and read", paths, [tree](path p) { return bare_read(tree + "/" + p); });
 }
 
+// What a server does for a range request.
+void time_a_range(const path_list& paths) {
+  constexpr std::size_t size = std::size_t{300} << 20;
+  const auto files = embedfs::overlay::on_disk({}, "large").value();
+  files.write_file("film", "").value();
+  std::filesystem::resize_file("large/film", size);
+  timed("range/embedfs", paths, [files](path) {
+    const auto held = files.hold("film").value();
+    benchmark::DoNotOptimize(held.version().value());
+    return held.read_at(scratch.data(), 1, size / 2).value();
+  });
+  timed("range/open and pread", paths, [](path) {
+    const int descriptor = open("large/film", O_RDONLY);
+    const ssize_t count = pread(descriptor, scratch.data(), 1, size / 2);
+    close(descriptor);
+    return count;
+  });
+}
+
+void time_copies(const path_list& paths) {
+  const embedfs::fs files = embedded::plain();
+  timed("temp_file/embedfs", paths, [files](path p) {
+    return lseek(embedfs::temp_file::from(files, p).value().descriptor(), 0, SEEK_END);
+  });
+  timed("temp_file/tmpfile and write", paths, [files](path p) {
+    const std::string_view bytes = *files.read_file(p);
+    std::FILE* copy = std::tmpfile();
+    const std::size_t count = std::fwrite(bytes.data(), 1, bytes.size(), copy);
+    return std::fclose(copy) == 0 ? count : 0;
+  });
+
+  embedfs::extract(files, "unpacked").value();
+  const auto again = [files](const embedfs::extract_options& options) {
+    return [files, options](path) {
+      return embedfs::extract(files, "unpacked", options).value().unchanged;
+    };
+  };
+  timed("keep_existing/embedfs", paths, again({false, true}));
+  timed("keep_existing/with no option", paths, again({}));
+  timed("executable/embedfs", paths, again({false, false, {"**/*.cmake"}}));
+  timed("executable/with no option", paths, again({}));
+}
+
 std::size_t count_lines(std::istream&& in) {
   std::size_t count = 0;
   for (std::string line; std::getline(in, line);) ++count;
@@ -124,6 +170,8 @@ int main(int argc, char** argv) {
   time_codec("gzip", paths, embedded::gzip(), embedfs::encoding::gzip, bare_gzip);
   time_codec("zstd", paths, embedded::zstd(), embedfs::encoding::zstd, bare_zstd);
   time_overlays(paths, argv[1]);
+  time_a_range(paths);
+  time_copies(paths);
   time_streams(paths);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -16,11 +16,15 @@ void print(std::string_view text) { call_linux(1, text.data(), text.size(), 4); 
 
 void show(embedfs::fs files) {
   if (files.read_file("missing") || !files.exists("data")) stop(2);
+  const char long_path[200] = {};
+  if (files.read_file({long_path, sizeof long_path}).error().path().size() != 96) stop(4);
+  char byte = 0;
+  if (files.sub("data")->open("a")->read(&byte, 1).value() != 1 || byte != 'f') stop(5);
   const auto entries = files.read_dir("data");
   for (const embedfs::entry& each : *entries) {
-    const std::string_view bytes = *files.read_file(each.path());
-    const bool in_flash = reinterpret_cast<std::uintptr_t>(bytes.data()) >> 24 == 0x08;
-    if (!in_flash) stop(3);
+    const std::string_view bytes = files.read_file(each.path()).value();
+    const bool in_its_section = reinterpret_cast<std::uintptr_t>(bytes.data()) >> 24 == 0x09;
+    if (!in_its_section) stop(3);
     print(bytes);
   }
 }
@@ -28,15 +32,13 @@ void show(embedfs::fs files) {
 }  // namespace
 
 extern "C" {
-void* malloc(std::size_t) { stop(4); }
-void free(void* memory) {
-  if (memory != nullptr) stop(5);
-}
-
 void reset() {
   show(embedded::by_object());
   show(embedded::by_incbin());
   show(embedded::by_literal());
+#ifdef TRAP
+  static_cast<void>(embedded::by_object().read_file("missing").value());
+#endif
   stop(0);
 }
 }

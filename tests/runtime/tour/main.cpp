@@ -1,8 +1,11 @@
 // Holds every C++ snippet of docs/runtime.md and docs/extras.md. The tests build it with each
 // compiler and standard, and without exceptions. Give it an empty directory to work in.
+#include <algorithm>
 #include <embedfs/extract.hpp>
 #include <embedfs/overlay.hpp>
+#include <embedfs/path.hpp>
 #include <embedfs/stream.hpp>
+#include <embedfs/temp_file.hpp>
 #include <iostream>
 #include <vector>
 
@@ -32,6 +35,27 @@ void read_files() {
   entry.read_into(buffer.data(), buffer.size()).value();
 
   std::cout << page << std::string_view(buffer.data(), buffer.size());
+}
+
+void use_paths_and_ranges() {
+  const embedfs::fs files = embedded::assets();
+  const std::string path = embedfs::join("config", "../img/logo.svg");  // img/logo.svg
+  const embedfs::byte_view logo = files.read_bytes(path).value();
+  std::cout << logo.size() << ' ' << files.exists(std::filesystem::path("img") / "logo.svg")
+            << files.exists(u8"index.html") << '\n';
+
+  const auto all = files.glob("i*").value();
+  const auto by_size = [](const auto& a, const auto& b) { return a.size() < b.size(); };
+  const embedfs::entry largest = *std::max_element(all.begin(), all.end(), by_size);
+
+  const std::size_t size = files.stat("index.html").transform(&embedfs::entry::size).value_or(0U);
+  std::cout << largest.path() << ' ' << size << '\n';
+}
+
+void use_a_temp_file() {
+  const auto copy = embedfs::temp_file::from(embedded::assets(), "config/settings.txt").value();
+  char line[80];
+  while (std::fgets(line, sizeof line, copy.stream()) != nullptr) std::cout << line;
 }
 
 template <class FileSystem>
@@ -107,11 +131,13 @@ void edit_live(const std::filesystem::path& sources) {
 
 int main(int count, char** arguments) {
   if (count < 2)
-    return static_cast<int>(embedded::assets().read_file("no directory").value().size());
+    return static_cast<int>(embedded::assets().read_file("/index.html").value().size());
   std::filesystem::current_path(arguments[1]);
   read_files();
   use_open_files(embedded::assets());
   use_a_stream();
+  use_paths_and_ranges();
+  use_a_temp_file();
   override_defaults("user/new");
   unpack("copy");
   unpack("copy");

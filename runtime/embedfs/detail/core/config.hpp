@@ -1,7 +1,9 @@
-// Version and compiler switches that every runtime header shares. It includes nothing, so the
-// source behind a plain set needs no standard library.
+// The compiler switches that every C++ header shares. It includes no standard header, so the source
+// behind a plain set needs no standard library.
 #ifndef EMBEDFS_DETAIL_CORE_CONFIG_HPP
 #define EMBEDFS_DETAIL_CORE_CONFIG_HPP
+
+#include "config.h"
 
 // Generated headers assert this, so that a runtime never reads an image of another version.
 #define EMBEDFS_IMAGE_VERSION 1

@@ -52,18 +52,40 @@ constexpr std::string_view parent_path(std::string_view path) noexcept {
   return slash == std::string_view::npos ? "." : std::string_view(path.data(), slash);
 }
 
-// Go's fs.ValidPath.
-constexpr bool valid_path(std::string_view path) noexcept {
-  if (path == ".") return true;
-  if (path.empty() || path.back() == '/') return false;
-  while (!path.empty()) {
-    std::string_view name = take_element(path);
-    if (name.empty() || name == "." || name == "..") return false;
-    while (!name.empty()) {
-      if (take_code_point(name) == bad_code_point) return false;
-    }
+constexpr bool is_utf8(std::string_view text) noexcept {
+  while (!text.empty()) {
+    if (take_code_point(text) == bad_code_point) return false;
   }
   return true;
+}
+
+constexpr bool is_root(std::string_view path) noexcept {
+  return path.size() == 1 && path[0] == '.';
+}
+
+// Go's fs.ValidPath.
+constexpr bool valid_path(std::string_view path) noexcept {
+  if (is_root(path)) return true;
+  if (path.empty() || path.back() == '/') return false;
+  while (!path.empty()) {
+    const std::string_view name = take_element(path);
+    const bool only_dots =
+        name.empty() || (name.size() <= 2 && name[0] == '.' && name.back() == '.');
+    if (only_dots || !is_utf8(name)) return false;
+  }
+  return true;
+}
+
+// Why no embedded file can have this path, in words for the programmer; null if one can.
+constexpr const char* fault_in_form(std::string_view path) noexcept {
+  if (path.empty()) return R"(the path is empty; the root is ".")";
+  if (!is_utf8(path)) return "a path must be UTF-8";
+  if (path.find('\\') != std::string_view::npos)
+    return "a path has slashes, not backslashes; see embedfs::clean";
+  if (path[0] == '/') return "a path may not start with a slash; see embedfs::clean";
+  if (path.back() == '/') return "a path may not end with a slash; see embedfs::clean";
+  if (valid_path(path)) return nullptr;
+  return R"(a path may not have an empty, "." or ".." element; see embedfs::clean)";
 }
 
 }  // namespace detail

@@ -41,14 +41,16 @@ template <class Derived, class Entry>
 class entry_iterator {
  public:
   using value_type = Entry;
-  using reference = const Entry&;
+  // By value, since an entry lives nowhere but in its iterator: a reference from
+  // `*std::max_element(...)` would dangle. It is const so that `for (auto& each : range)` compiles.
+  using reference = const Entry;
   using pointer = const Entry*;
   using difference_type = std::ptrdiff_t;
-  // Copies advance independently, but a reference lasts only as long as its iterator.
-  using iterator_category = std::input_iterator_tag;
+  using iterator_category = std::forward_iterator_tag;
 
   reference operator*() const noexcept { return current_; }
   pointer operator->() const noexcept { return &current_; }
+  [[nodiscard]] bool at_end() const noexcept { return !steps::exists(current_); }
   Derived& operator++() {
     auto& self = static_cast<Derived&>(*this);
     self.advance();
@@ -60,8 +62,8 @@ class entry_iterator {
     return before;
   }
   friend bool operator==(const Derived& a, const Derived& b) noexcept {
-    const bool live = steps::exists(*a);
-    return live == steps::exists(*b) && (!live || a->path() == b->path());
+    const bool live = !a.at_end();
+    return live == !b.at_end() && (!live || a->path() == b->path());
   }
   friend bool operator!=(const Derived& a, const Derived& b) noexcept { return !(a == b); }
 
@@ -138,7 +140,7 @@ class glob_iterator : public entry_iterator<glob_iterator<Entry>, Entry> {
  private:
   friend entry_iterator<glob_iterator, Entry>;
   void advance() {
-    while (steps::exists(*walk_) && steps::exists(*++walk_)) {
+    while (!walk_.at_end() && !(++walk_).at_end()) {
       std::string_view path = walk_->path();
       path.remove_prefix(start_size_);
       const path_match match = match_path(pattern_, path);
@@ -165,7 +167,7 @@ class entry_range {
 
   [[nodiscard]] Iterator begin() const { return first_; }
   [[nodiscard]] Iterator end() const { return {}; }
-  [[nodiscard]] bool empty() const noexcept { return !steps::exists(*first_); }
+  [[nodiscard]] bool empty() const noexcept { return first_.at_end(); }
 
  private:
   Iterator first_;

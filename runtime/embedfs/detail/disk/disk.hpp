@@ -33,6 +33,14 @@ inline std::string to_text(const std::filesystem::path& path) {
   return {text.begin(), text.end()};
 }
 
+inline std::filesystem::path from_text(std::string_view utf8) {
+#ifdef __cpp_lib_char8_t
+  return std::u8string(utf8.begin(), utf8.end());
+#else
+  return std::filesystem::u8path(utf8);
+#endif
+}
+
 }  // namespace detail
 }  // namespace v1
 }  // namespace embedfs

@@ -3,71 +3,118 @@
 #define EMBEDFS_DETAIL_GENERATED_EXPAND_HPP
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
-#include <mutex>
-#include <new>
+#include <cstdlib>
+#include <memory>
 #include <system_error>
 
 #include "../../entry.hpp"
+#include "threads.hpp"
+#include "unload.hpp"
 
 namespace embedfs {
 inline namespace v1 {
 namespace detail {
 
 // One per set, constant-initialised and never destroyed: views into what it expands stay valid
-// through static destructors. Codec has `form` and `decode(stored, buffer, size)`.
+// through static destructors. Codec has `form`, `decode(stored, buffer, size)` and `release()`.
+//
+// Memory comes from malloc, because `new (std::nothrow)` links the unwinder into firmware.
 template <class Codec>
-class caching_expander : public expander {
+class EMBEDFS_LOCAL caching_expander : public expander {
  public:
   constexpr caching_expander() noexcept : expander{&expand_once, &expand_into} {}
+
+  // The generated source calls these from the two hooks that unload.hpp describes.
+  void before_destructors() noexcept { unloading_ = !static_destructors::have_run(); }
+  void after_destructors() noexcept {
+    if (!unloading_) return;
+    free_table(table_.exchange(nullptr));
+    Codec::release();
+  }
 
  private:
   struct slot {
     std::atomic<const char*> bytes{nullptr};
-    std::mutex expanding;  // one a file, so that different files expand side by side
+    void* memory = nullptr;    // `bytes` lies in it, aligned
+    expansion_lock expanding;  // one a file, so that different files expand side by side
+  };
+  struct table {
+    std::uint32_t count;
+    slot* each;
   };
 
   static std::errc expand_into(image files, std::uint32_t entry, char* buffer) noexcept {
+#ifdef EMBEDFS_FREES_AT_UNLOAD
+    static_destructors::watch();
+#endif
     return Codec::decode(files.encoded(entry, static_cast<std::size_t>(Codec::form)), buffer,
                          files.size(entry));
   }
 
   static std::errc expand_once(const expander& self, image files, std::uint32_t entry,
                                const char*& bytes) noexcept {
-    slot* all = static_cast<const caching_expander&>(self).table(files.entry_count());
+    const table* all = static_cast<const caching_expander&>(self).table_for(files.entry_count());
     if (all == nullptr) return std::errc::not_enough_memory;
-    slot& mine = all[entry];
+    slot& mine = all->each[entry];
     bytes = mine.bytes.load(std::memory_order_acquire);
     if (bytes != nullptr) return {};
 
-    const std::lock_guard<std::mutex> lock(mine.expanding);
-    bytes = mine.bytes.load(std::memory_order_relaxed);
-    if (bytes != nullptr) return {};
+    mine.expanding.lock();
+    const std::errc outcome = mine.bytes.load() != nullptr ? std::errc() : fill(mine, files, entry);
+    mine.expanding.unlock();
+    bytes = mine.bytes.load();
+    return outcome;
+  }
+
+  static std::errc fill(slot& mine, image files, std::uint32_t entry) noexcept {
     const std::size_t size = files.size(entry);
-    const std::align_val_t alignment{files.alignment()};
-    auto* buffer = static_cast<char*>(::operator new(size + 1, alignment, std::nothrow));
-    if (buffer == nullptr) return std::errc::not_enough_memory;
+    std::size_t room = size + files.alignment();
+    void* const memory = std::malloc(room);
+    if (memory == nullptr) return std::errc::not_enough_memory;
+    void* start = memory;
+    auto* const buffer = static_cast<char*>(std::align(files.alignment(), size + 1, start, room));
     const std::errc outcome = expand_into(files, entry, buffer);
     if (outcome != std::errc()) {
-      ::operator delete(buffer, alignment);
+      std::free(memory);
       return outcome;
     }
     buffer[size] = '\0';
+    mine.memory = memory;
     mine.bytes.store(buffer, std::memory_order_release);
-    bytes = buffer;
     return {};
   }
 
-  slot* table(std::uint32_t count) const noexcept {
-    slot* known = table_.load(std::memory_order_acquire);
+  const table* table_for(std::uint32_t count) const noexcept {
+    table* known = table_.load(std::memory_order_acquire);
     if (known != nullptr) return known;
-    slot* made = new (std::nothrow) slot[count];
-    if (made == nullptr || table_.compare_exchange_strong(known, made)) return made;
-    delete[] made;
+    table* const made = make_table(count);
+    if (made == nullptr) return nullptr;
+    known = set_if_null(table_, made);
+    if (known != made) free_table(made);
     return known;
   }
 
-  mutable std::atomic<slot*> table_{nullptr};
+  // One block: the table, then its slots.
+  static table* make_table(std::uint32_t count) noexcept {
+    static_assert(sizeof(table) % alignof(slot) == 0);
+    auto* const made = static_cast<table*>(std::malloc(sizeof(table) + count * sizeof(slot)));
+    if (made == nullptr) return nullptr;
+    *made = {count, reinterpret_cast<slot*>(made + 1)};
+    std::uninitialized_default_construct_n(made->each, count);
+    return made;
+  }
+
+  static void free_table(table* all) noexcept {
+    if (all == nullptr) return;
+    for (std::uint32_t entry = 0; entry < all->count; ++entry) std::free(all->each[entry].memory);
+    std::destroy_n(all->each, all->count);
+    std::free(all);
+  }
+
+  mutable std::atomic<table*> table_{nullptr};
+  bool unloading_ = false;
 };
 
 }  // namespace detail

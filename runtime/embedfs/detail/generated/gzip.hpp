@@ -29,6 +29,8 @@ struct gzip_codec {
     if (status == Z_MEM_ERROR) return std::errc::not_enough_memory;
     return status == Z_STREAM_END && stream.avail_out == 0 ? std::errc() : std::errc::io_error;
   }
+
+  static void release() noexcept {}
 };
 
 }  // namespace detail

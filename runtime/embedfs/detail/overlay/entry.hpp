@@ -39,6 +39,9 @@ class overlay_contents {
   [[nodiscard]] const char* begin() const noexcept { return data(); }
   [[nodiscard]] const char* end() const noexcept { return data() + size(); }
 
+  [[nodiscard]] byte_view bytes() const& noexcept { return byte_view(view_); }
+  [[nodiscard]] byte_view bytes() const&& = delete;  // it would outlive them
+
   // Of these very bytes. A file of the layer's is hashed at the first call.
   [[nodiscard]] digest sha256() const {
     if (owner_) return owner_->sha256();

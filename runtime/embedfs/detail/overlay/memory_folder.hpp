@@ -12,12 +12,6 @@ namespace embedfs {
 inline namespace v1 {
 namespace detail {
 
-// Copies up to `count` bytes from `offset` on, and gives how many.
-inline std::size_t copy_from(std::string_view bytes, char* buffer, std::size_t count,
-                             std::uint64_t offset) {
-  return offset < bytes.size() ? bytes.copy(buffer, count, static_cast<std::size_t>(offset)) : 0;
-}
-
 class memory_file final : public open_file {
  public:
   explicit memory_file(blob_ptr bytes) noexcept : bytes_(std::move(bytes)) {}
