@@ -16,7 +16,7 @@ embed_resources(
   web_server
   NAME site
   BASE_DIR site
-  PATTERNS *
+  PATTERNS all:**
   FILE ${VUE_JS} AS vendor/vue.min.js
   PRECOMPRESS gzip br
 )

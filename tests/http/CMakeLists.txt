@@ -1,4 +1,4 @@
-embedfs_add_test(http_test file_server_test.cpp parsers_test.cpp)
+embedfs_add_test(http_test file_server_test.cpp encodings_test.cpp options_test.cpp overlay_test.cpp parsers_test.cpp routing_test.cpp)
 
 embedfs_conformance_tree(http tree)
 embed_resources(

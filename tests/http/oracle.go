@@ -1,4 +1,4 @@
-// Go's file server over a directory, as the oracle of test_http_go.py. It prints its port.
+// Go's file server over a directory, as the oracle of test_http_against_go.py. It prints its port.
 //
 // Go checks conditions against any ETag that is already set, so this sets the one that embedfs
 // would send. That makes Go the oracle for conditions too.

@@ -4,14 +4,11 @@
 #include <memory>
 #include <random>
 
-#include "site.embed.hpp"
 #include "support.hpp"
 
 namespace {
 
 namespace detail = embedfs::http::detail;
-using embedfs::http::file_server;
-using embedfs::http::response;
 using words = std::vector<std::string>;
 
 constexpr int rounds = 10000;
@@ -64,7 +61,7 @@ TEST_F(property, target_is_decoded_once_and_cleaned) {
     for (const std::string& name : kept) expected += name + "/";
 
     const exact_text text(sent);
-    const detail::target parsed(text, "/");
+    detail::target parsed(text, "/");
     ASSERT_EQ(parsed.refusal(), 0) << sent;
     ASSERT_EQ(parsed.path(), kept.empty() ? "." : expected.substr(0, expected.size() - 1)) << sent;
     ASSERT_EQ(parsed.index_path(), expected + "index.html") << sent;

@@ -11,8 +11,22 @@
 #include <vector>
 
 #include "corpus.embed.hpp"
+#include "site.embed.hpp"
 
+using embedfs::encoding;
+using embedfs::http::file_server;
+using embedfs::http::options;
+using embedfs::http::request;
+using embedfs::http::response;
 using string_pairs = std::vector<std::pair<std::string, std::string>>;
+
+inline constexpr std::string_view script = "/assets/app-1f2e.js";
+inline constexpr std::string_view immutable = "public, max-age=31536000, immutable";
+
+inline embedfs::entry script_in(embedfs::fs files) { return files.stat(script.substr(1)).value(); }
+inline std::string_view site_file(std::string_view path) {
+  return embedded::site().read_file(path).value();
+}
 
 inline embedfs::http::response get(const embedfs::http::file_server& server,
                                    std::string_view target, const string_pairs& headers = {},
@@ -26,9 +40,8 @@ inline std::string tag_of(const embedfs::http::response& response) {
   return std::string(response.header("ETag"));
 }
 
-inline embedfs::http::file_server corpus_server() {
-  return embedfs::http::file_server{embedded::corpus().sub("site").value()};
-}
+inline embedfs::fs corpus_files() { return embedded::corpus().sub("site").value(); }
+inline file_server corpus_server() { return file_server{corpus_files()}; }
 
 // The Content-Range and the bytes of each part of a multipart response.
 inline string_pairs parts_of(const embedfs::http::response& response) {

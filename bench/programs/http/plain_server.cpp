@@ -1,5 +1,5 @@
-// The plain way to serve with Beast: async_read, handle(), async_write. It has no limits or
-// timeouts, so it shows the most that serve() could do if it were built this way.
+// The plain way to serve with Beast: async_read, handle(), async_write. Unlike serve(), it has no
+// timeouts or limits of its own, and sets no limit on unsent bytes.
 #include <embedfs/http/beast.hpp>
 // Then what a Beast server of one's own needs.
 #include <boost/beast/http.hpp>

@@ -1,7 +1,7 @@
 // Paths such as /planets/mars exist only here. The server answers them with index.html.
 new Vue({
   el: "#app",
-  data: { planets: [], path: location.pathname, failure: "" },
+  data: { planets: [], visits: 0, path: location.pathname, failure: "" },
   computed: {
     shown() {
       return this.planets.find((planet) => this.pathOf(planet) === this.path);
@@ -24,6 +24,7 @@ new Vue({
     addEventListener("popstate", () => (this.path = location.pathname));
     try {
       this.planets = await (await fetch("/planets.json")).json();
+      this.visits = (await (await fetch("/api/visits", { method: "POST" })).json()).visits;
     } catch (error) {
       this.failure = error.message;
     }

@@ -2,6 +2,7 @@
 #ifndef EMBEDFS_HTTP_OPTIONS_HPP
 #define EMBEDFS_HTTP_OPTIONS_HPP
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,8 +33,11 @@ struct options {
   std::vector<header> headers{};
   // These come before the built-in table.
   std::vector<content_type> content_types{};
-  // Whether a directory with no index.html is listed, or is not found.
-  bool listings = true;
+  // Whether a directory with no index.html is listed. If unset, it is, unless the files are a site:
+  // that is, unless their root has an index.html. With a fallback, nothing is listed.
+  std::optional<bool> listings{};
+  // Whether /about serves about.html. A route that guards /about.html must then guard /about too.
+  bool clean_urls = false;
 };
 
 }  // namespace http

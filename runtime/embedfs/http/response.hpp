@@ -17,8 +17,7 @@ namespace http {
 
 namespace detail {
 
-template <class Files>
-class responder;
+class response_builder;
 class body_builder;
 
 using entity_tag = short_text<64>;
@@ -26,7 +25,7 @@ using range_text = short_text<72>;
 
 }  // namespace detail
 
-// A range of std::string_view to send in order: one, unless several ranges were asked for. The
+// A range of std::string_view to send in order: often just one. The
 // bytes stay valid as long as any copy of the body does, and copying it copies none of them.
 class body {
  public:
@@ -89,7 +88,7 @@ class response {
     offer("Accept-Ranges", status_ < 300 && !tag_.view().empty() ? "bytes" : "");
     offer("ETag", tag_.view());
     offer("Cache-Control", cache_control_);
-    offer("Vary", vary_);
+    offer("Vary", vary_.view());
     offer("Location", location_);
     offer("Allow", status_ == 405 ? "GET, HEAD" : "");
     if (options_ == nullptr) return;
@@ -112,14 +111,13 @@ class response {
   [[nodiscard]] http::body body() && noexcept { return std::move(body_); }
 
  private:
-  template <class Files>
-  friend class detail::responder;
+  friend detail::response_builder;
 
   int status_ = 200;
   std::string_view content_type_;
   std::string_view content_encoding_;
   std::string_view cache_control_ = "no-cache";
-  std::string_view vary_;
+  detail::short_text<40> vary_;
   detail::short_text<20> content_length_;
   detail::range_text content_range_;
   detail::entity_tag tag_;

@@ -28,9 +28,13 @@ class arguments {
   }
 
   [[nodiscard]] embedfs::http::file_server files() const {
+    embedfs::http::options options;
+    if (given_.count("listings") != 0) options.listings = text("listings") == "True";
+    options.not_found_page = text("not_found_page");
     const std::string directory = text("live");
-    if (directory.empty()) return embedfs::http::file_server{embedded::site()};
-    embedfs::http::file_server files{embedfs::overlay::live(embedded::site(), directory).value()};
+    if (directory.empty()) return embedfs::http::file_server{embedded::site, options};
+    embedfs::http::file_server files{embedfs::overlay::live(embedded::site(), directory).value(),
+                                     options};
     return files;
   }
 

@@ -1,8 +1,13 @@
 // mode=server (the default) and mode=handler print their port. mode=serve is told one.
+// routes=True gives the first the routes below.
 #include <embedfs/http/beast.hpp>
 // Then what a Beast server of one's own needs.
+#include <algorithm>
 #include <boost/beast/http.hpp>
 #include <iostream>
+#include <optional>
+#include <stdexcept>
+#include <string>
 #include <thread>
 
 #include "arguments.hpp"
@@ -12,11 +17,44 @@ namespace {
 namespace beast = boost::beast;
 using tcp = boost::asio::ip::tcp;
 
+using embedfs::http::server;
+
+// What this gives is up to the request: its Status, its body, and each Set header, such as
+// "Set: Name=value". In a value, "|" stands for a line break.
+server::response echo(const server::request& request) {
+  server::response response;
+  response.body() = request.body();
+  response.set("Seen", std::string(request["Host"]) + " " + std::string(request.target()));
+  for (const auto& line : request) {
+    std::string text(line.value());
+    if (line.name_string() == "Status") response.result(static_cast<unsigned>(std::stoi(text)));
+    if (line.name_string() != "Set") continue;
+    std::replace(text.begin(), text.end(), '|', '\n');
+    response.set(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
+  }
+  return response;
+}
+
+std::optional<server::response> routes(const server::request& request) {
+  if (request.target().starts_with("/admin/")) {
+    return server::response(beast::http::status::unauthorized, request.version());
+  }
+  if (request.target().starts_with("/echo")) return echo(request);
+  if (request.target() == "/throw") throw std::runtime_error("a secret");
+  if (request.target() == "/throw-int") throw 1;
+  return std::nullopt;
+}
+
 void converse(tcp::socket socket, const embedfs::http::file_server& files) try {
   beast::flat_buffer buffer;
   for (bool more = true; more;) {
     beast::http::request<beast::http::string_body> request;
     beast::http::read(socket, buffer, request);
+    if (std::optional<server::response> own = routes(request)) {
+      own->prepare_payload();
+      beast::http::write(socket, *own);
+      continue;
+    }
     auto response = embedfs::http::handle(files, request);
     beast::http::write(socket, response);
     more = response.keep_alive();
@@ -41,7 +79,9 @@ void run_server(const arguments& given, const embedfs::http::file_server& files,
   given.read("header_timeout", limits.header_timeout);
   given.read("stall_timeout", limits.stall_timeout);
   given.read("stop_timeout", limits.stop_timeout);
-  embedfs::http::server server(files, "127.0.0.1", port, limits);
+  given.read("max_body_bytes", limits.max_body_bytes);
+  server server(files, "127.0.0.1", port, limits);
+  if (given.text("routes") == "True") server.on_request(routes);
   server.stop_on_signals();
   std::cout << server.port() << std::endl;
   if (given.text("stop_on_input").empty()) return server.run();

@@ -1,4 +1,4 @@
-// embedfs::http::server and serve(): HTTP/1.1 for a file_server and nothing else.
+// embedfs::http::server and serve(): HTTP/1.1 for a file_server and the program's routes.
 #ifndef EMBEDFS_HTTP_BEAST_SERVER_HPP
 #define EMBEDFS_HTTP_BEAST_SERVER_HPP
 
@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <future>
 #include <optional>
 #include <string>
@@ -18,7 +19,7 @@
 #include <utility>
 #include <vector>
 
-#include "worker.hpp"
+#include "../detail/beast/worker.hpp"
 
 #include <boost/asio/signal_set.hpp>
 
@@ -28,10 +29,13 @@ namespace http {
 
 class server {
  public:
+  using request = boost::beast::http::request<boost::beast::http::string_body>;
+  using response = boost::beast::http::response<boost::beast::http::string_body>;
+
   // Listens at once, or throws bad_result. Port 0 takes any that is free.
   server(file_server files, std::string_view address, std::uint16_t port,
          const server_options& limits = {})
-      : files_(std::move(files)), limits_(limits), workers_(hire()) {
+      : service_{std::move(files), limits, {}}, workers_(hire()) {
     if (const detail::io_error failure = listen(std::string(address), port)) {
       const std::string where = std::string(address) + ":" + std::to_string(port);
       embedfs::detail::fail(error("listen on", where, std::error_code(failure)));
@@ -40,6 +44,12 @@ class server {
   }
 
   [[nodiscard]] std::uint16_t port() const noexcept { return port_; }
+
+  // `handler` sees each request first, and gives a response, or nothing to try the files. It runs
+  // on the server's threads, and an exception from it is a 500. Call before run().
+  void on_request(std::function<std::optional<response>(const request&)> handler) {
+    service_.routes = std::move(handler);
+  }
 
   // Makes SIGINT and SIGTERM call stop(). A second signal has its usual effect. Call before run().
   void stop_on_signals() {
@@ -78,10 +88,10 @@ class server {
  private:
   std::deque<detail::worker> hire() {
     std::deque<detail::worker> workers;
-    const unsigned count =
-        limits_.threads != 0 ? limits_.threads : std::thread::hardware_concurrency();
+    const unsigned threads = service_.limits.threads;
+    const unsigned count = threads != 0 ? threads : std::thread::hardware_concurrency();
     do {
-      workers.emplace_back(files_, limits_, open_);
+      workers.emplace_back(service_, open_);
     } while (workers.size() < count);
     return workers;
   }
@@ -109,7 +119,7 @@ class server {
 
   void accept() {
     if (!acceptor_.is_open()) return;
-    if (open_ >= limits_.max_connections) return accept_later();
+    if (open_ >= service_.limits.max_connections) return accept_later();
     detail::worker& next = workers_[turn_++ % workers_.size()];
     acceptor_.async_accept(next.get_executor(), [this, &next](const detail::io_error& failure,
                                                               detail::tcp_socket client) {
@@ -119,16 +129,19 @@ class server {
     });
   }
 
-  // Out of descriptors, an accept fails at once for as long as clients wait, so retrying would
-  // spin.
+  // The server is full, or out of descriptors. Once a client waits, idle ones make room for it. The
+  // pause lets them go, and keeps this from spinning when none is idle.
   void accept_later() {
     if (!acceptor_.is_open()) return;
-    pause_.expires_after(std::chrono::milliseconds(20));
-    pause_.async_wait([this](const detail::io_error&) { accept(); });
+    acceptor_.async_wait(detail::tcp::acceptor::wait_read, [this](const detail::io_error&) {
+      if (!acceptor_.is_open()) return;
+      for (detail::worker& each : workers_) each.make_room();
+      pause_.expires_after(std::chrono::milliseconds(20));
+      pause_.async_wait([this](const detail::io_error&) { accept(); });
+    });
   }
 
-  file_server files_;
-  server_options limits_;
+  detail::service service_;
   std::atomic<std::size_t> open_{0};
   std::deque<detail::worker> workers_;
   // These live on the first worker's thread.

@@ -15,10 +15,10 @@ inline namespace v1 {
 namespace http {
 namespace detail {
 
-inline constexpr std::string_view html_type = "text/html; charset=utf-8";
-inline constexpr std::string_view text_type = "text/plain; charset=utf-8";
-inline constexpr std::string_view xml_type = "text/xml; charset=utf-8";
-inline constexpr std::string_view binary_type = "application/octet-stream";
+EMBEDFS_LOCAL inline constexpr std::string_view html_type = "text/html; charset=utf-8";
+EMBEDFS_LOCAL inline constexpr std::string_view text_type = "text/plain; charset=utf-8";
+EMBEDFS_LOCAL inline constexpr std::string_view xml_type = "text/xml; charset=utf-8";
+EMBEDFS_LOCAL inline constexpr std::string_view binary_type = "application/octet-stream";
 
 struct known_type {
   std::string_view extension;
@@ -26,7 +26,7 @@ struct known_type {
 };
 
 // Sorted. The machine's own MIME files are never read, so a binary answers alike everywhere.
-inline constexpr known_type known_types[] = {
+EMBEDFS_LOCAL inline constexpr known_type known_types[] = {
     {"aac", "audio/aac"},
     {"ai", "application/postscript"},
     {"apk", "application/vnd.android.package-archive"},

@@ -28,7 +28,7 @@ std::string listing(const Entries& entries) {
   for (const auto& entry : entries) {
     const std::string_view slash = entry.is_dir() ? "/" : "";
     page.append("<a href=\"");
-    append_percent_escaped(page, entry.name());
+    page.append(percent_escaped(entry.name()));
     page.append(slash).append("\">");
     append_html_escaped(page, entry.name());
     page.append(slash).append("</a>\n");

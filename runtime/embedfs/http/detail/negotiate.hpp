@@ -59,7 +59,7 @@ inline bool is_navigation(const request& asked) noexcept {
 }
 
 // In the order of embedfs::encoding.
-inline constexpr std::string_view coding_names[] = {"gzip", "br", "zstd"};
+EMBEDFS_LOCAL inline constexpr std::string_view coding_names[] = {"gzip", "br", "zstd"};
 inline constexpr std::size_t coding_count = sizeof coding_names / sizeof coding_names[0];
 
 struct coding_weights {

@@ -1,26 +1,20 @@
-// Answers one request, from an fs or an overlay.
+// Decides what a request's target stands for, in an fs or an overlay.
 #ifndef EMBEDFS_HTTP_DETAIL_RESPONDER_HPP
 #define EMBEDFS_HTTP_DETAIL_RESPONDER_HPP
 
-#include <cstddef>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <type_traits>
 #include <utility>
 
-#include "../../fs.hpp"
 #include "../request.hpp"
 #include "../response.hpp"
-#include "body_builder.hpp"
-#include "conditional.hpp"
-#include "content_type.hpp"
+#include "buffer_cache.hpp"
 #include "listing.hpp"
 #include "negotiate.hpp"
-#include "range.hpp"
+#include "open_file.hpp"
+#include "response_builder.hpp"
 #include "settings.hpp"
-#include "sniff.hpp"
 #include "target.hpp"
 
 namespace embedfs {
@@ -31,218 +25,123 @@ namespace detail {
 template <class Files>
 class responder {
  public:
-  static response respond(const void* files, const settings& config, const request& asked,
-                          std::string_view mount_point) {
-    response answer;
-    responder(*static_cast<const Files*>(files), config, asked, answer).run(mount_point);
-    return answer;
+  responder(const Files& files, const settings& config, buffer_cache& cache, const request& asked,
+            response& answer)
+      : files_(files), config_(config), cache_(cache), asked_(asked), out_(config, asked, answer) {}
+
+  void run(std::string_view mount_point) {
+    if (asked_.method() != "GET" && asked_.method() != "HEAD") {
+      return out_.refuse(405, "405 method not allowed\n");
+    }
+    target wanted(asked_.target(), mount_point);
+    if (wanted.refusal() == 400) return out_.refuse(400, "400 bad request\n");
+    if (wanted.refusal() == 414) return out_.refuse(414, "414 URI too long\n");
+    if (wanted.refusal() != 0) return not_found();
+    if (!wanted.is_canonical()) return redirect(wanted.canonical_location(), wanted);
+    if (wanted.ends_in_index()) {
+      // A service worker may cache this page, and a browser will not navigate to a cached response
+      // that came by a redirect.
+      out_.vary_by("Sec-Fetch-Mode");
+      const std::string_view mode = asked_[field::sec_fetch_mode];
+      if (mode.empty() || mode == "navigate") return redirect("./", wanted);
+    }
+    route(wanted);
   }
 
  private:
-  using entry_type = typename decltype(std::declval<const Files&>().stat("."))::value_type;
+  using file_type = open_file<Files>;
 
-  responder(const Files& files, const settings& config, const request& asked, response& answer)
-      : files_(files), config_(config), asked_(asked), answer_(answer) {}
-
-  void run(std::string_view mount_point) {
-    answer_.options_ = config_.viewed_by_responses();
-    const bool head = asked_.method() == "HEAD";
-    if (head || asked_.method() == "GET") {
-      route(target(asked_.target(), mount_point));
-    } else {
-      refuse(405, "405 method not allowed\n");
+  // The first of these wins: a file, a directory's index page, the page of a clean URL, a listing,
+  // and the fallback.
+  void route(target& wanted) {
+    result<file_type> file = open(wanted.path());
+    if (!is_absent(file)) return send_at_name(file, wanted);
+    const bool is_directory = file.error().code() == std::errc::is_a_directory;
+    if (is_directory) {
+      result<file_type> index = open(wanted.index_path());
+      if (!is_absent(index)) return send_index(index, wanted);
     }
-    if (answer_.status_ != 304) answer_.content_length_ << answer_.body_.size();
-    if (head) answer_.body_ = {};
+    if (config_->clean_urls && wanted.path() != ".") {
+      result<file_type> page = open(wanted.page_path());
+      if (!is_absent(page)) return send_at_name(page, wanted);
+    }
+    if (is_directory && lists_directories()) return send_listing(wanted);
+    missing();
   }
 
-  void route(const target& wanted) {
-    if (wanted.refusal() == 400) return refuse(400, "400 bad request\n");
-    if (wanted.refusal() == 414) return refuse(414, "414 URI too long\n");
-    if (wanted.refusal() != 0) return not_found();
-    if (wanted.ends_in_index()) return redirect("", ".", "/", wanted);
-
-    const auto found = files_.stat(wanted.path());
-    if (!found) return lookup_failed(found.error());
-    if (found->is_dir()) return send_directory(wanted);
-    if (!wanted.ends_in_slash()) return send_file(*found, cache_control_for(*found));
-    if (wanted.last_segment() == ".") return not_found();
-    redirect("../", wanted.last_segment(), "", wanted);
+  result<file_type> open(std::string_view path) const {
+    return file_type::open(files_, path, cache_);
   }
 
-  void send_directory(const target& wanted) {
-    const auto index = files_.stat(wanted.index_path());
-    if (!index && index.error().code() != std::errc::no_such_file_or_directory) {
-      return read_failed(index.error());  // a listing would show what the page is there to cover
-    }
-    const bool has_index = index && !index->is_dir();
-    if (!has_index && !config_->listings) return missing();
-    if (!wanted.ends_in_slash()) return redirect("", wanted.last_segment(), "/", wanted);
-    if (has_index) return send_file(*index, cache_control_for(*index));
+  // Any other failure ends the search. A listing, say, would show what an index page that cannot be
+  // read is there to cover.
+  static bool is_absent(const result<file_type>& file) {
+    return !file && (file.error().code() == std::errc::no_such_file_or_directory ||
+                     file.error().code() == std::errc::is_a_directory);
+  }
 
+  // Asked at each request, because an overlay or a LIVE set may become a site at any time.
+  [[nodiscard]] bool lists_directories() const {
+    if (!config_->fallback.empty()) return false;
+    return config_->listings ? *config_->listings : is_absent(open("index.html"));
+  }
+
+  void send_at_name(result<file_type>& file, const target& wanted) {
+    if (!file) return out_.refuse(file.error());
+    if (!wanted.ends_in_slash()) return send(*file);
+    if (wanted.path() == ".") return not_found();  // a sub() whose root is a file
+    redirect("../" + percent_escaped(wanted.name()), wanted);
+  }
+
+  void send_index(result<file_type>& index, const target& wanted) {
+    if (!index) return out_.refuse(index.error());
+    if (!wanted.ends_in_slash()) return add_slash(wanted);
+    send(*index);
+  }
+
+  void send_listing(const target& wanted) {
+    if (!wanted.ends_in_slash()) return add_slash(wanted);
     const auto entries = files_.read_dir(wanted.path());
-    if (!entries) return lookup_failed(entries.error());
-    if (stopped_by_precondition()) return;
-    answer_.content_type_ = html_type;
-    answer_.body_ = body_builder::of(listing(*entries));
-  }
-
-  // Always relative, so it works under any prefix and cannot name another site.
-  void redirect(std::string_view before, std::string_view name, std::string_view after,
-                const target& wanted) {
-    answer_.status_ = 301;
-    std::string& location = answer_.location_.append(before);
-    append_percent_escaped(location, name);
-    location.append(after);
-    if (!wanted.query().empty()) location.append("?").append(wanted.query());
+    if (!entries) return out_.refuse(entries.error());
+    out_.send_listing(listing(*entries));
   }
 
   // A file of an overlay's own may change under the same name, whatever the options say.
-  [[nodiscard]] std::string_view cache_control_for(const entry_type& file) const {
-    if constexpr (!std::is_same_v<entry_type, entry>) {
-      if (!file.is_embedded()) return "no-cache";
-    }
-    return config_.cache_control(file.path());
+  void send(file_type& file) {
+    out_.send_file(file, file.is_embedded() ? config_.cache_control(file.path()) : "no-cache");
   }
 
-  void send_file(const entry_type& file, std::string_view cache_control) {
-    // An overlay's entry reads its file once and keeps it, so the tag is that of the bytes sent.
-    // Its hash is all zeros if that read failed.
-    digest hash = file.sha256();
-    if (hash == digest{}) {
-      if (const auto bytes = file.read(); !bytes) return read_failed(bytes.error());
-      hash = file.sha256();
-    }
-    // Most clients that ask for a range cannot decode a slice of a compressed stream. One that is
-    // resuming such a stream says so with If-Range.
-    const entity_tag plain_tag = make_tag(hash);
-    const form sent = negotiate(file, !range_for(asked_, plain_tag.view()).empty());
-    answer_.tag_ =
-        sent.coding.empty() ? plain_tag : make_tag(hash, sent.coding, sent.encoded.size());
-    answer_.cache_control_ = cache_control;
-    if (stopped_by_precondition() || !fill(file, sent)) return;
-    narrow_to(range_for(asked_, answer_.tag_.view()), hash);
-  }
+  void add_slash(const target& wanted) { redirect(percent_escaped(wanted.name()) + "/", wanted); }
 
-  form negotiate(const entry_type& file, bool prefer_plain) {
-    const form chosen = choose_form(file, asked_[field::accept_encoding], prefer_plain);
-    if (chosen.varies) {
-      answer_.vary_ =
-          answer_.vary_.empty() ? "Accept-Encoding" : "Accept, Sec-Fetch-Mode, Accept-Encoding";
-    }
-    return chosen;
-  }
-
-  bool stopped_by_precondition() {
-    const int status = failed_precondition(asked_, answer_.tag_.view());
-    if (status == 412) forget_file();
-    if (status != 0) answer_.status_ = status;
-    return status != 0;
-  }
-
-  // Sets the whole body. A COMPRESS set expands the file only to send it plain, or to sniff it.
-  bool fill(const entry_type& file, const form& sent) {
-    std::string_view type = type_by_name(file.name(), config_->content_types);
-    if (sent.coding.empty() || type.empty()) {
-      auto bytes = file.read();
-      if (!bytes) {
-        read_failed(bytes.error());
-        return false;
-      }
-      answer_.body_ = body_builder::of(*std::move(bytes));
-      if (type.empty()) type = sniff(answer_.body_.from(0));
-    }
-    if (!sent.coding.empty()) answer_.body_ = body_builder::of(sent.encoded);
-    answer_.content_type_ = type;
-    answer_.content_encoding_ = sent.coding;
-    return true;
-  }
-
-  void narrow_to(std::string_view header, const digest& hash) {
-    const std::size_t size = answer_.body_.size();
-    const range_set ranges(header, size);
-    switch (ranges.verdict()) {
-      case range_verdict::whole:
-        return;
-      case range_verdict::malformed:
-        return refuse(416, "invalid range\n");
-      case range_verdict::unsatisfiable:
-        answer_.content_range_ << "bytes */" << size;
-        return refuse(416, "invalid range: failed to overlap\n");
-      case range_verdict::partial:
-        break;
-    }
-    if (ranges.count() == 1) {
-      answer_.status_ = 206;
-      answer_.content_range_ = content_range(*ranges.begin(), size);
-      answer_.body_ = body_builder::slice(std::move(answer_.body_), *ranges.begin());
-    } else if (answer_.content_encoding_.empty()) {  // else clients would decode the framing too
-      const auto boundary = fingerprint(hash);       // no file holds its own hash
-      answer_.status_ = 206;
-      answer_.body_ =
-          body_builder::multipart(answer_.body_, ranges, answer_.content_type_, boundary.view());
-      answer_.multipart_type_ = std::make_shared<const std::string>(
-          std::string("multipart/byteranges; boundary=").append(boundary.view()));
-      answer_.content_type_ = *answer_.multipart_type_;
-    }
-  }
-
-  void lookup_failed(const error& cause) {
-    if (cause.code() == std::errc::no_such_file_or_directory) return missing();
-    read_failed(cause);
-  }
-
-  // Only a disk, or a lack of memory, leads here.
-  void read_failed(const error& cause) {
-    const std::error_code code = cause.code();
-    if (code == std::errc::permission_denied) {
-      refuse(403, "403 forbidden\n");
-    } else if (code == std::errc::no_such_file_or_directory || code == std::errc::not_a_directory ||
-               code == std::errc::is_a_directory || code == std::errc::invalid_argument ||
-               code == std::errc::filename_too_long ||
-               code == std::errc::too_many_symbolic_link_levels) {
-      refuse(404, not_found_text);
-    } else {
-      refuse(500, "500 internal server error\n");
-    }
+  // `location` is always relative, so it works under any prefix and cannot name another site.
+  void redirect(std::string location, const target& wanted) {
+    if (!wanted.query().empty()) location.append("?").append(wanted.query());
+    out_.redirect(std::move(location));
   }
 
   void missing() {
     if (config_->fallback.empty()) return not_found();
-    answer_.vary_ = "Accept, Sec-Fetch-Mode";
-    const auto page = files_.stat(config_->fallback);
-    if (!page || !is_navigation(asked_)) return not_found();
+    out_.vary_by("Accept, Sec-Fetch-Mode");
+    if (!is_navigation(asked_)) return not_found();
+    result<file_type> page = open(config_->fallback);
+    if (!page) return not_found();
     // Never immutable: a later binary may have a file at this path.
-    send_file(*page, "no-cache");
+    out_.send_file(*page, "no-cache");
   }
 
   void not_found() {
-    refuse(404, not_found_text);
-    if (config_->not_found_page.empty()) return;
-    if (const auto page = files_.stat(config_->not_found_page))
-      fill(*page, negotiate(*page, false));
+    if (!config_->not_found_page.empty()) {
+      result<file_type> page = open(config_->not_found_page);
+      if (page) return out_.send_not_found_page(*page);
+    }
+    out_.refuse_as_not_found();
   }
-
-  void refuse(int status, std::string_view text) {
-    forget_file();
-    answer_.status_ = status;
-    answer_.content_type_ = text_type;
-    answer_.body_ = body_builder::of(text);
-  }
-
-  // An error must not be cached as if it were the file.
-  void forget_file() {
-    answer_.tag_ = {};
-    answer_.content_encoding_ = {};
-    answer_.cache_control_ = "no-cache";
-  }
-
-  static constexpr std::string_view not_found_text = "404 page not found\n";
 
   const Files& files_;
   const settings& config_;
+  buffer_cache& cache_;
   const request& asked_;
-  response& answer_;
+  response_builder out_;
 };
 
 }  // namespace detail

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "../../detail/core/match.hpp"
+#include "../../detail/core/share.hpp"
 #include "../../result.hpp"
 #include "../options.hpp"
 #include "text.hpp"
@@ -21,18 +22,8 @@ inline void require(bool holds, const char* option, std::string_view text, const
   if (!holds) embedfs::detail::fail(error(option, text, std::errc::invalid_argument, reason));
 }
 
-constexpr bool is_token(std::string_view text) noexcept {
-  for (const char c : text) {
-    if (!is_alphanumeric(c) && !is_one_of(c, "!#$%&'*+-.^_`|~")) return false;
-  }
-  return !text.empty();
-}
-
 constexpr bool is_field_value(std::string_view text) noexcept {
-  for (const char c : text) {
-    if (is_control(c) && c != '\t') return false;
-  }
-  return !trim(text).empty();
+  return !has_control(text) && !trim(text).empty();
 }
 
 // A second copy of one of these would contradict the response, or break its framing.
@@ -50,7 +41,7 @@ class settings {
  public:
   template <class Files>
   settings(const Files& files, options given)
-      : options_(std::make_shared<const options>(std::move(given))) {
+      : options_(embedfs::detail::share<const options>(std::move(given))) {
     constexpr const char* bad_value = "the value is empty or holds a control character";
     for (const std::string& pattern : options_->immutable) {
       require(embedfs::detail::valid_path(pattern) && embedfs::detail::valid_pattern(pattern),

@@ -13,6 +13,8 @@ inline namespace v1 {
 namespace http {
 namespace detail {
 
+EMBEDFS_LOCAL inline constexpr std::size_t sniffed_bytes = 512;
+
 struct signature {
   // Takes the literal whole, since some hold NULs.
   template <std::size_t Size>
@@ -31,7 +33,7 @@ struct signature {
   std::string_view type;
 };
 
-inline constexpr signature signatures[] = {
+EMBEDFS_LOCAL inline constexpr signature signatures[] = {
     {"%PDF-", "application/pdf"},
     {"%!PS-Adobe-", "application/postscript"},
     {"\xfe\xff**", "text/plain; charset=utf-16be"},
@@ -92,7 +94,7 @@ constexpr bool starts_as_mp4(std::string_view bytes) noexcept {
 }
 
 constexpr std::string_view sniff(std::string_view bytes) noexcept {
-  bytes = bytes.substr(0, 512);
+  bytes = bytes.substr(0, sniffed_bytes);
   std::string_view text = bytes;
   skip_any_of(text, " \t\n\f\r");
   if (starts_as_html(text)) return html_type;

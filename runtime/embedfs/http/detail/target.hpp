@@ -2,6 +2,7 @@
 #ifndef EMBEDFS_HTTP_DETAIL_TARGET_HPP
 #define EMBEDFS_HTTP_DETAIL_TARGET_HPP
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <string>
@@ -16,7 +17,8 @@ namespace http {
 namespace detail {
 
 inline constexpr std::size_t longest_target = 8192;
-inline constexpr std::string_view index_suffix = "/index.html";
+EMBEDFS_LOCAL inline constexpr std::string_view index_suffix = "/index.html";
+EMBEDFS_LOCAL inline constexpr std::string_view page_suffix = ".html";
 
 constexpr int hex_value(char c) noexcept {
   if (is_digit(c)) return c - '0';
@@ -24,16 +26,18 @@ constexpr int hex_value(char c) noexcept {
 }
 
 // The result is one relative path segment, whatever the name holds, and is safe in HTML.
-inline void append_percent_escaped(std::string& out, std::string_view name) {
+inline std::string percent_escaped(std::string_view name) {
+  std::string out;
   constexpr std::string_view digits = "0123456789ABCDEF";
   for (const char c : name) {
     const auto byte = static_cast<unsigned char>(c);
-    if (is_alphanumeric(c) || is_one_of(c, "-._~")) {
+    if (is_unreserved(c)) {
       out += c;
     } else {
       out.append({'%', digits[byte / 16U], digits[byte % 16U]});
     }
   }
+  return out;
 }
 
 // "app", "/app" and "/app/" are the same mount point.
@@ -48,7 +52,7 @@ constexpr std::string_view without_outer_slashes(std::string_view prefix) noexce
 class target {
  public:
   target(std::string_view text, std::string_view mount_point) noexcept
-      : refusal_(parse(text, without_outer_slashes(mount_point))) {}
+      : mount_point_(without_outer_slashes(mount_point)), refusal_(parse(text)) {}
   target(const target&) = delete;
   target& operator=(const target&) = delete;
 
@@ -59,19 +63,48 @@ class target {
   [[nodiscard]] std::string_view path() const noexcept {
     return size_ == 0 ? "." : std::string_view(buffer_ + 1, size_ - 1);
   }
-  // The path of the index page, were path() a directory.
-  [[nodiscard]] std::string_view index_path() const noexcept {
-    return {buffer_ + 1, size_ - 1 + index_suffix.size()};
-  }
+  // Were path() a directory, its index page. The view lasts until the next call of either of these.
+  [[nodiscard]] std::string_view index_path() noexcept { return with_suffix(index_suffix); }
+  // The page for which path() is a clean URL.
+  [[nodiscard]] std::string_view page_path() noexcept { return with_suffix(page_suffix); }
   [[nodiscard]] std::string_view query() const noexcept { return query_; }
 
-  // These describe the path as the client spelt it, since relative redirects start from there.
-  [[nodiscard]] std::string_view last_segment() const noexcept { return last_segment_; }
+  // False for "//a", "/./a", "/x/../a", "/%2Fa" and "/%61". They mean "/a" to us, but not to a
+  // route that guards that path, so they must not be served.
+  [[nodiscard]] bool is_canonical() const noexcept { return canonical_; }
+
+  // The canonical spelling, relative to the one that the client sent.
+  [[nodiscard]] std::string canonical_location() const {
+    std::string location = depth_ == 0 ? "./" : "";
+    for (std::size_t i = 0; i < depth_; ++i) location += "../";
+    for (std::string_view names : {mount_point_, std::string_view(buffer_, size_)}) {
+      take_prefix(names, "/");
+      while (!names.empty()) {
+        location += percent_escaped(embedfs::detail::take_element(names)) + '/';
+      }
+    }
+    const bool is_top = mount_point_.empty() && size_ == 0;
+    if (!ends_in_slash_ && !is_top) location.pop_back();
+    return location;
+  }
+
+  // The last name in the target, which for the root is that of the mount point.
+  [[nodiscard]] std::string_view name() const noexcept {
+    const std::string_view names = size_ == 0 ? mount_point_ : path();
+    return names.substr(names.rfind('/') + 1);
+  }
   [[nodiscard]] bool ends_in_slash() const noexcept { return ends_in_slash_; }
-  [[nodiscard]] bool ends_in_index() const noexcept { return ends_in_index_; }
+  [[nodiscard]] bool ends_in_index() const noexcept {
+    return !ends_in_slash_ && ends_with({buffer_, size_}, index_suffix);
+  }
 
  private:
-  int parse(std::string_view text, std::string_view mount_point) noexcept {
+  std::string_view with_suffix(std::string_view suffix) noexcept {
+    suffix.copy(buffer_ + size_, suffix.size());
+    return {buffer_ + 1, size_ - 1 + suffix.size()};
+  }
+
+  int parse(std::string_view text) noexcept {
     if (text.size() > longest_target) return 414;
     for (const char c : text) {
       if (c == ' ' || is_control(c)) return 400;
@@ -80,24 +113,19 @@ class target {
       query_ = text.substr(mark + 1);
       text = text.substr(0, mark);
     }
-    // RFC 9112 has every server accept the form that is sent to proxies.
-    if (take_prefix_ignoring_case(text, "http://") || take_prefix_ignoring_case(text, "https://")) {
-      const std::size_t slash = text.find('/');
-      text = slash == npos ? "/" : text.substr(slash);
-    }
     if (text.empty() || text[0] != '/' || !decode(text)) return 400;
+    depth_ = static_cast<std::size_t>(std::count(text.begin() + 1, text.end(), '/'));
 
     std::string_view rest(buffer_, size_);
-    if (!mount_point.empty()) {
+    if (!mount_point_.empty()) {
       rest.remove_prefix(1);
-      if (!take_prefix(rest, mount_point) || !(rest.empty() || rest[0] == '/')) return 404;
-      last_segment_ = mount_point.substr(mount_point.rfind('/') + 1);
+      if (!take_prefix(rest, mount_point_) || !(rest.empty() || rest[0] == '/')) return 404;
     }
     ends_in_slash_ = ends_with(rest, "/");
-    ends_in_index_ = ends_with(rest, index_suffix);
     clean(rest);
-    index_suffix.copy(buffer_ + size_, index_suffix.size());
-    return ends_in_index_ || can_name_an_entry() ? 0 : 404;
+    // Cleaning only removes bytes. Of a canonical path it removes none but the last slash.
+    if (size_ + (ends_in_slash_ ? 1 : 0) != rest.size()) canonical_ = false;
+    return can_name_an_entry() ? 0 : 404;
   }
 
   bool decode(std::string_view text) noexcept {
@@ -110,6 +138,7 @@ class target {
         const int low = hex_value(text[++i]);
         if (high < 0 || low < 0) return false;
         c = static_cast<char>(high * 16 + low);
+        if (c == '/' || is_unreserved(c)) canonical_ = false;
       }
       buffer_[size++] = c;
     }
@@ -126,13 +155,9 @@ class target {
       if (name == "..") {
         while (size_ > 0 && buffer_[--size_] != '/') {
         }
-        last_segment_ = "..";
-      } else if (name == ".") {
-        last_segment_ = ".";
-      } else if (!name.empty()) {
+      } else if (!name.empty() && name != ".") {
         buffer_[size_++] = '/';
         std::memmove(buffer_ + size_, name.data(), name.size());
-        last_segment_ = {buffer_ + size_, name.size()};
         size_ += name.size();
       }
     }
@@ -146,11 +171,12 @@ class target {
     return embedfs::detail::valid_path(path());
   }
 
+  std::string_view mount_point_;
   std::size_t size_ = 0;
+  std::size_t depth_ = 0;  // how many directories down the client takes the target to be
   std::string_view query_;
-  std::string_view last_segment_;
   bool ends_in_slash_ = false;
-  bool ends_in_index_ = false;
+  bool canonical_ = true;
   char buffer_[longest_target + index_suffix.size()];
   int refusal_;
 };

@@ -2,10 +2,11 @@
 #ifndef EMBEDFS_HTTP_DETAIL_TEXT_HPP
 #define EMBEDFS_HTTP_DETAIL_TEXT_HPP
 
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+
+#include "../../detail/core/config.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -25,6 +26,26 @@ constexpr bool is_control(char c) noexcept {
   return static_cast<unsigned char>(c) < 0x20 || c == 0x7f;
 }
 constexpr bool is_one_of(char c, std::string_view set) noexcept { return set.find(c) != npos; }
+// What a URL never needs to escape.
+constexpr bool is_unreserved(char c) noexcept {
+  return is_alphanumeric(c) || c == '-' || c == '.' || c == '_' || c == '~';
+}
+
+// What may name a header.
+constexpr bool is_token(std::string_view text) noexcept {
+  for (const char c : text) {
+    if (!is_alphanumeric(c) && !is_one_of(c, "!#$%&'*+-.^_`|~")) return false;
+  }
+  return !text.empty();
+}
+
+// A tab does not count, since a header's value may hold one.
+constexpr bool has_control(std::string_view text) noexcept {
+  for (const char c : text) {
+    if (is_control(c) && c != '\t') return true;
+  }
+  return false;
+}
 
 constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) noexcept {
   if (a.size() != b.size()) return false;
@@ -76,9 +97,14 @@ class short_text {
     return *this;
   }
   short_text& operator<<(std::uint64_t number) noexcept {
+    // std::to_chars has a GNU-unique symbol, which keeps a plugin from being unloaded.
     char digits[20]{};
-    const char* end = std::to_chars(digits, digits + sizeof digits, number).ptr;
-    return *this << std::string_view(digits, static_cast<std::size_t>(end - digits));
+    std::size_t first = sizeof digits;
+    do {
+      digits[--first] = static_cast<char>('0' + number % 10);
+      number /= 10;
+    } while (number != 0);
+    return *this << std::string_view(digits + first, sizeof digits - first);
   }
   [[nodiscard]] std::string_view view() const noexcept { return {text_, size_}; }
 

@@ -7,9 +7,11 @@ import re
 from urllib.parse import quote, unquote, unquote_to_bytes
 
 import pytest
+from http_builds import CORPUS, build_with_cmake, start
+from http_checks import summary
+from http_client import Server
 from support import ROOT, TOOLS, run
 from support.trees import write_files
-from test_http_servers import CORPUS, Server, build_with_cmake, start, summary
 
 pytestmark = pytest.mark.matrix
 
@@ -85,12 +87,21 @@ def random_headers(chance, tag):
     return {name: value for name, (odds, value) in offered.items() if chance.random() < odds}
 
 
-def as_embedfs(go, headers):
+def is_canonical(path):
+    escaped = (unquote(escape) for escape in re.findall("%..", path))
+    return not re.search(r"//|/\.\.?(/|$)", path) and not any(
+        re.fullmatch(r"[\w/.~-]", each, re.ASCII) for each in escaped
+    )
+
+
+def as_embedfs(go, sent_path, name, headers):
     """What Go's answer becomes under the deviations in docs/http.md."""
     if go["status"] == 400:
         return {"status": 400}
-    if go["status"] == 500:
+    if re.search(r"[\0\\\ufffd]", name):
         return {"status": 404}
+    if not is_canonical(sent_path):
+        return {"status": 301}
     if "/0" in go["headers"].get("Content-Range", "") + str(go.get("parts")):
         return {"status": 200, "body": ""}  # a range of an empty file
     if location := go["headers"].get("Location"):
@@ -126,16 +137,19 @@ def test_random_requests_get_gos_answers(tmp_path):
         requests.append((random_target(chance, core), chance.choice(["GET"] * 5 + ["HEAD"]), True))
 
     seen = set()
-    with start(built) as ours, Server(oracle, site) as theirs:
+    with start(built, listings=True) as ours, Server(oracle, site) as theirs:
         for target, method, with_headers in requests:
-            path = unquote_to_bytes(target.partition("?")[0].removeprefix("http://test"))
+            sent_path = target.partition("?")[0].removeprefix("http://test")
+            path = unquote_to_bytes(sent_path)
             name = posixpath.normpath("/" + path.decode(errors="replace").lstrip("/"))[1:]
             file = files.get(name) or files.get(posixpath.join(name, "index.html"))
             tag = hashlib.sha256(file.read_bytes() if file else b"").hexdigest()[:32]
             headers = random_headers(chance, f'"{tag}"') if with_headers else {}
 
             got = summary(ours.fetch(target, headers, method))
-            expected = as_embedfs(summary(theirs.fetch(target, headers, method)), headers)
+            expected = as_embedfs(
+                summary(theirs.fetch(target, headers, method)), sent_path, name, headers
+            )
             if "Content-Length" not in expected.get("headers", {}):
                 got["headers"].pop("Content-Length", None)
             assert {key: got.get(key) for key in expected} == expected, (method, target, headers)

@@ -1,6 +1,6 @@
-// One thread's share of serve()'s connections.
-#ifndef EMBEDFS_HTTP_BEAST_WORKER_HPP
-#define EMBEDFS_HTTP_BEAST_WORKER_HPP
+// One thread's share of a server's connections.
+#ifndef EMBEDFS_HTTP_DETAIL_BEAST_WORKER_HPP
+#define EMBEDFS_HTTP_DETAIL_BEAST_WORKER_HPP
 
 #include <algorithm>
 #include <atomic>
@@ -22,11 +22,10 @@ namespace detail {
 
 using timer = boost::asio::basic_waitable_timer<clock, boost::asio::wait_traits<clock>, executor>;
 
-// Everything but adopt() and stop() runs on the thread that calls run(), so nothing is locked.
+// Other threads only post work to the one that calls run(), so nothing is locked.
 class worker {
  public:
-  worker(const file_server& files, const server_options& limits, std::atomic<std::size_t>& open)
-      : files_(files), limits_(limits), open_(open) {}
+  worker(const service& served, std::atomic<std::size_t>& open) : service_(served), open_(open) {}
 
   executor get_executor() noexcept { return context_.get_executor(); }
 
@@ -40,8 +39,7 @@ class worker {
     ++open_;
     boost::asio::post(context_, [this, client = std::move(client)]() mutable {
       if (give_up_) return;
-      const auto added =
-          connections_.emplace(connections_.end(), std::move(client), files_, limits_);
+      const auto added = connections_.emplace(connections_.end(), std::move(client), service_);
       added->start([this, added] {
         connections_.erase(added);
         --open_;
@@ -50,9 +48,18 @@ class worker {
     });
   }
 
+  // Closes idle connections for the sake of new clients. One that is only just idle is spared: its
+  // request is probably on the way.
+  void make_room() {
+    boost::asio::post(context_, [this] {
+      const clock::time_point moment = clock::now() - std::chrono::seconds(1);
+      for (connection& client : connections_) client.close_if_idle_since(moment);
+    });
+  }
+
   void stop() {
     boost::asio::post(context_, [this] {
-      if (!give_up_) give_up_ = after(limits_.stop_timeout);
+      if (!give_up_) give_up_ = after(service_.limits.stop_timeout);
       for (connection& client : connections_) client.stop();
       sweeper_.cancel();
     });
@@ -65,18 +72,22 @@ class worker {
     if (done()) return;
     const clock::time_point now = clock::now();
     for (connection& client : connections_) {
-      give_up_&& now >= *give_up_ ? client.close() : client.check_deadline(now);
+      if (give_up_ && now >= *give_up_) {
+        client.close();
+      } else {
+        client.check_deadline(now);
+      }
     }
     // So a timeout is at most a quarter, or a second, late.
     using std::chrono::milliseconds;
-    const milliseconds shortest = (std::min)({limits_.idle_timeout, limits_.header_timeout,
-                                              limits_.stall_timeout, limits_.stop_timeout});
+    const server_options& limits = service_.limits;
+    const milliseconds shortest = (std::min)(
+        {limits.idle_timeout, limits.header_timeout, limits.stall_timeout, limits.stop_timeout});
     sweeper_.expires_after(std::clamp(shortest / 4, milliseconds(10), milliseconds(1000)));
     sweeper_.async_wait([this](const io_error&) { sweep(); });
   }
 
-  const file_server& files_;
-  const server_options& limits_;
+  const service& service_;
   std::atomic<std::size_t>& open_;
   boost::asio::io_context context_{1};
   timer sweeper_{context_.get_executor()};
@@ -89,4 +100,4 @@ class worker {
 }  // namespace v1
 }  // namespace embedfs
 
-#endif  // EMBEDFS_HTTP_BEAST_WORKER_HPP
+#endif  // EMBEDFS_HTTP_DETAIL_BEAST_WORKER_HPP

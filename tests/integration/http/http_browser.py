@@ -1,4 +1,4 @@
-"""examples/web_server in headless Chromium."""
+"""Headless Chromium."""
 
 import json
 import os
@@ -7,10 +7,8 @@ import select
 import shutil
 import subprocess
 
-from support import ROOT, run
-from test_http_servers import PATIENCE, Server, eventually
+from http_client import PATIENCE, eventually
 
-EXAMPLE = ROOT / "examples/web_server"
 CHROMIUM_FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
@@ -71,9 +69,29 @@ class Browser:
         text, _, self.unread = self.unread.partition(b"\0")
         return json.loads(text)
 
+    def evaluate(self, expression):
+        found = self.call("Runtime.evaluate", expression=expression, awaitPromise=True)
+        return found.get("result", {}).get("value", "")
+
     def shows(self, text):
-        found = self.call("Runtime.evaluate", expression="document.body.innerText")
-        return text in found.get("result", {}).get("value", "")
+        return text in self.evaluate("document.body.innerText")
+
+    def reload(self):
+        """Returns once the old page is gone."""
+        self.evaluate("window.isOld = true")
+        self.call("Page.reload")
+        eventually(lambda: self.evaluate("typeof isOld") == "undefined")
+
+    def failures(self):
+        """The requests that got an error or no response."""
+        statuses = self.network("responseReceived")
+        return [
+            *(each["response"]["url"] for each in statuses if each["response"]["status"] >= 400),
+            *(each for each in self.network("loadingFailed") if not each.get("canceled")),
+        ]
+
+    def network(self, kind):
+        return [event["params"] for event in self.events if event["method"] == f"Network.{kind}"]
 
     def load(self, text, paths, method, **params):
         """Waits until the page shows `text`. Gives the response to each of `paths`."""
@@ -83,36 +101,10 @@ class Browser:
         return [self.responses()[path] for path in sorted(paths)]
 
     def responses(self):
-        def of(kind):
-            return [
-                event["params"] for event in self.events if event["method"] == f"Network.{kind}"
-            ]
-
-        urls = {each["requestId"]: each["request"]["url"] for each in of("requestWillBeSent")}
+        urls = {
+            each["requestId"]: each["request"]["url"] for each in self.network("requestWillBeSent")
+        }
         return {
             re.sub("^http://[^/]*", "", urls.get(each["requestId"], "")): each
-            for each in of("responseReceivedExtraInfo")
+            for each in self.network("responseReceivedExtraInfo")
         }
-
-
-def test_the_page_renders_and_a_reload_gets_304s(tmp_path):
-    build = tmp_path / "build"
-    run("cmake", "-G", "Ninja", "-S", EXAMPLE, "-B", build)
-    run("cmake", "--build", build)
-    assert "usage" in run(build / "web_server", "80x", fails=True)
-
-    parts = {"/app.js", "/planets.json", "/style.css", "/vendor/vue.min.js"}
-    with Server(build / "web_server", 0) as server, Browser(tmp_path / "profile") as browser:
-        site = f"http://127.0.0.1:{server.port}"
-        browser.open_tab()
-        first = browser.load("Pick one of 8 planets", {"/", *parts}, "Page.navigate", url=site)
-        assert [each["statusCode"] for each in first] == [200] * 5
-        assert first[-1]["headers"]["Content-Encoding"] == "br"
-
-        again = browser.load("Pick one of 8 planets", {"/", *parts}, "Page.reload")
-        assert [each["statusCode"] for each in again] == [304] * 5
-
-        route = "/planets/mars"
-        deep = browser.load("lasts 687 days", {route}, "Page.navigate", url=site + route)
-        assert deep[0]["statusCode"] == 200
-        assert server.fetch("/missing.js", {"Accept": "*/*"}).status == 404

@@ -1,0 +1,1 @@
+<h1>The first post</h1>
