@@ -216,8 +216,7 @@ TEST(result, and_then_and_transform_pass_on_the_first_error) {
   EXPECT_EQ(outcome(size_of("/", "none")), "sub /: invalid argument");
 
   int calls = 0;
-  const embedfs::result<void> done =
-      size_of(".", "digits").transform([&](std::size_t) { ++calls; });
+  embedfs::result<void> done = size_of(".", "digits").transform([&](std::size_t) { ++calls; });
   auto owner = done.transform([] { return std::make_unique<int>(7); });
   EXPECT_EQ(std::move(owner).transform([](std::unique_ptr<int> moved) { return *moved; }).value(),
             7);
