@@ -83,6 +83,15 @@ TEST_F(overlay_on_disk, live_shows_no_file_that_is_not_embedded) {
   EXPECT_EQ(text(live, "api"), "read api: is a directory");
 }
 
+TEST_F(overlay_on_disk, live_refuses_a_directory_with_none_of_the_files) {
+  disk.put("api/other.md", "");
+  disk.put("docs/intro.md", "one level too deep");
+  for (const embedfs::fs& base : {docs, *docs.sub("typo"), embedfs::fs()}) {
+    EXPECT_EQ(outcome(overlay::live(base, disk.root())),
+              "open " + disk.root().string() + ": directory holds none of the embedded files");
+  }
+}
+
 TEST_F(overlay_on_disk, refuses_a_directory_that_cannot_serve) {
   disk.put("file", "");
   const std::string root = disk.root().string();

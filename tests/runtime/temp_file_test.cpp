@@ -1,7 +1,9 @@
 // embedfs::temp_file, with the libraries that need it.
 #include <dlfcn.h>
 #include <gtest/gtest.h>
+#include <linux/magic.h>
 #include <sqlite3.h>
+#include <sys/statfs.h>
 
 #include <csignal>
 #include <embedfs/temp_file.hpp>
@@ -48,6 +50,18 @@ TEST(temp_file, is_a_path_a_descriptor_and_a_stream_until_its_owner_goes) {
     EXPECT_EQ(fcntl(copy.descriptor(), F_GETFD), FD_CLOEXEC);
   }
   EXPECT_FALSE(stdfs::exists(path.parent_path()));
+}
+
+TEST(temp_file, lies_in_memory_unless_that_would_break_dlopen) {
+  const chosen_directory restored_afterwards("");
+  unsetenv("TMPDIR");
+  struct statfs shared {};
+  struct statfs used {};
+  const bool usable = statfs("/dev/shm", &shared) == 0 && (shared.f_flags & ST_NOEXEC) == 0;
+  const temp_file copy = temp_file::from(corpus(), "digits").value();
+  ASSERT_EQ(fstatfs(copy.descriptor(), &used), 0);
+  EXPECT_EQ(used.f_flags & ST_NOEXEC, 0);
+  EXPECT_TRUE(!usable || used.f_type == TMPFS_MAGIC);
 }
 
 TEST(temp_file, keeps_no_expanded_copy) {

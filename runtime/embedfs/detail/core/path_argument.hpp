@@ -21,8 +21,7 @@ class path_argument : public std::string_view {
       : std::string_view(text, size) {}
 
   template <class Text, std::enable_if_t<std::is_convertible_v<Text, std::string_view>, int> = 0>
-  constexpr path_argument(Text&& text) noexcept(
-      noexcept(view(std::declval<Text>())))  // NOLINT(bugprone-forwarding-reference-overload)
+  constexpr path_argument(Text&& text) noexcept(noexcept(view(std::declval<Text>())))
       : std::string_view(view(std::forward<Text>(text))) {}
 
 #ifdef __cpp_lib_char8_t

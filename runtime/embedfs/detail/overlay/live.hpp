@@ -18,14 +18,19 @@ inline result<layer::path_set> paths_to_hand_over(const fs& base, const layer& s
   const walk_range<entry> everything = base.walk().value_or({});
   layer::path_set paths;
   for (const entry& each : everything) paths.insert(each.path());
+  bool found_any = false;
   for (const entry& each : everything) {
     if (each.is_dir()) continue;
     const result<layer::finding> now = sources.find(each.path());
     if (!now && !is_missing(now) && !is_refused_link(now)) return now.error();
-    if (is_refused_link(now) || (now && now->found->own.type == kind::file)) continue;
+    if (is_refused_link(now) || (now && now->found->own.type == kind::file)) {
+      found_any = true;
+      continue;
+    }
     for (std::string_view path = each.path(); paths.erase(path) != 0;) path = parent_path(path);
   }
-  return paths;
+  if (found_any) return paths;
+  return failed(std::errc::invalid_argument, "directory holds none of the embedded files");
 }
 
 }  // namespace detail
