@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21...4.4)
 project(embedfs DESCRIPTION "go:embed for C++" LANGUAGES NONE)
 # Not in project(), which would lend it to a parent that has no version of its own.
-set(PROJECT_VERSION 0.1.0)
+set(PROJECT_VERSION 0.2.0)
 
 include(cmake/embedfs.cmake)
 

@@ -34,7 +34,7 @@ class CommandLine:
         """The command that embeds from `root`; by default, its assets/."""
         options = ["--source-dir", root, "--output-dir", output, "--probe", self.probe]
         request = keywords or ("PATTERNS", "assets")
-        return [*self.launch, "generate", *options, "NAME", "assets", *request]
+        return [self.launch[0], "generate", self.launch[1], *options, "NAME", "assets", *request]
 
 
 def go_environment(work: Path) -> dict[str, str]:

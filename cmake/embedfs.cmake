@@ -1,7 +1,7 @@
 # embed_resources(<target>
 #   [NAME <id>] [NAMESPACE <a::b>] [TYPE fs|string|bytes]
-#   [BASE_DIR <dir>] [PATTERNS <p>...] [OPTIONAL <p>...] [EXCLUDE <p>...] [PREFIX <path>]
-#   [FROM <dir> [PATTERNS ...] [OPTIONAL ...] [EXCLUDE ...] [PREFIX <path>]]...
+#   [BASE_DIR <dir>] [PATTERNS <p>...] [OPTIONAL <p>...] [EXCLUDE <p>...] [PREFIX <path>] [OVERRIDE]
+#   [FROM <dir> [PATTERNS ...] [OPTIONAL ...] [EXCLUDE ...] [PREFIX <path>] [OVERRIDE]]...
 #   [FILE <file> AS <path>]... [DEPENDS <file or target>...]
 #   [ALIGN <n>] [FOLLOW_SYMLINKS] [PUBLIC] [C_API]
 #   [COMPRESS gzip|zstd] [PRECOMPRESS gzip|br|zstd...] [BACKEND object|incbin|literal])
@@ -11,7 +11,7 @@
 # docs/cmake.md is the reference. The generator reads the keywords; these files only wire it in.
 
 # The first copy that a project loads serves all of it.
-if(TARGET embedfs::runtime)
+if(COMMAND embed_resources)
   return()
 endif()
 
@@ -22,7 +22,9 @@ if(NOT IS_DIRECTORY "${_embedfs_include_dir}") # installed, in share/embedfs/cma
   cmake_path(SET _embedfs_include_dir NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../../include")
 endif()
 # Imported, so that it never has to be in a user's export set.
-add_library(embedfs::runtime INTERFACE IMPORTED GLOBAL)
+if(NOT TARGET embedfs::runtime) # a package manager may have made it
+  add_library(embedfs::runtime INTERFACE IMPORTED GLOBAL)
+endif()
 set_target_properties(
   embedfs::runtime
   PROPERTIES
@@ -34,110 +36,47 @@ unset(_embedfs_include_dir)
 set(EMBEDFS_BACKEND auto CACHE STRING "Preferred back end: auto, object, incbin or literal")
 
 include("${CMAKE_CURRENT_LIST_DIR}/python.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/call.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/build_step.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/codecs.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/step.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/inputs.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/check.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/finish.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/public.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/adapters.cmake")
 
 function(embed_resources target)
-  _embedfs_check_target(target)
+  _embedfs_check_target("${target}" target)
   _embedfs_find_python()
 
   # One word a line. ARGV<n> keeps a ; or [ in a pattern, which any list would not.
-  set(words "")
+  set(words "\n")
   set(known_targets "")
-  set(open_expressions 0)
+  set(depth 0)
   foreach(index RANGE ${ARGC})
     if(index EQUAL 0 OR index EQUAL ARGC)
       continue()
     endif()
-    _embedfs_append_word("${ARGV${index}}")
+    _embedfs_spell_word("${ARGV${index}}" ${depth} line depth)
+    string(APPEND words "${line}")
     if(TARGET "${ARGV${index}}")
       string(APPEND known_targets " ${ARGV${index}}")
     endif()
   endforeach()
 
-  get_property(stems TARGET ${target} PROPERTY _EMBEDFS_STEMS)
-  list(LENGTH stems call_number)
-  _embedfs_toolchain_options(${target} toolchain)
+  _embedfs_stem(${target} "${words}" stem)
+  _embedfs_add_inputs_target(${target} ${stem} "${words}" inputs)
   string(
     CONCAT options
-    "=--caller=cmake\n=--target=${target}\n=--project=${PROJECT_NAME}\n"
-    "=--call-number=${call_number}\n=--origin=${CMAKE_CURRENT_LIST_FILE}\n"
-    "=--source-dir=${CMAKE_CURRENT_SOURCE_DIR}\n=--source-root=${CMAKE_SOURCE_DIR}\n"
-    "=--build-root=${CMAKE_BINARY_DIR}\n=--backend=${EMBEDFS_BACKEND}\n${toolchain}"
+    "--target=${target}\n--set-stem=${stem}\n--origin=${CMAKE_CURRENT_LIST_FILE}\n"
+    "--source-dir=${CMAKE_CURRENT_SOURCE_DIR}\n--known-targets=${known_targets}\n"
+    "--inputs-target=${inputs}\n"
   )
-
-  # Sets stem, backend, compress, flags, wiring and depends.
-  set(call_file "${CMAKE_BINARY_DIR}/CMakeFiles/embedfs/call")
-  _embedfs_read_call("${call_file}" "${options}=--known-targets=${known_targets}\n=--\n${words}")
+  get_property(stems TARGET ${target} PROPERTY _EMBEDFS_STEMS)
   if(stem IN_LIST stems)
-    message(FATAL_ERROR "embed_resources: ${target} has a set ${stem} already; give another NAME")
-  endif()
-  set_property(TARGET ${target} APPEND PROPERTY _EMBEDFS_STEMS ${stem})
-  _embedfs_add_build_step()
-endfunction()
-
-function(_embedfs_check_target variable)
-  set(target "${${variable}}")
-  if(NOT TARGET "${target}")
-    message(FATAL_ERROR "embed_resources: \"${target}\" is not a target; the target comes first")
-  endif()
-  get_target_property(aliased ${target} ALIASED_TARGET)
-  if(aliased)
-    set(target ${aliased})
-    set(${variable} ${aliased} PARENT_SCOPE)
-  endif()
-  get_target_property(type ${target} TYPE)
-  get_target_property(imported ${target} IMPORTED)
-  if(imported OR NOT type MATCHES "^(EXECUTABLE|(STATIC|SHARED|MODULE|OBJECT)_LIBRARY)$")
-    message(FATAL_ERROR "embed_resources: ${target} is not compiled here, so it cannot hold files")
-  endif()
-  if(NOT CMAKE_CXX_COMPILER_LOADED)
-    message(FATAL_ERROR "embed_resources: the runtime is C++, so add CXX to project()")
-  endif()
-endfunction()
-
-# Adds to the caller's `words`. An unquoted generator expression arrives cut at each semicolon.
-function(_embedfs_append_word word)
-  if(word MATCHES "[\r\n]")
-    message(FATAL_ERROR "embed_resources: an argument holds a line break: ${word}")
-  endif()
-  if(open_expressions EQUAL 0 AND NOT word MATCHES "\\$<")
-    set(words "${words}=${word}\n" PARENT_SCOPE)
-    return()
-  endif()
-  if(open_expressions EQUAL 0)
-    string(APPEND words "?")
-  endif()
-  string(REGEX MATCHALL "\\$<" opened "${word}")
-  string(REGEX MATCHALL ">" closed "${word}")
-  list(LENGTH opened opened)
-  list(LENGTH closed closed)
-  math(EXPR open_expressions "${open_expressions} + ${opened} - ${closed}")
-  if(open_expressions GREATER 0)
-    set(words "${words}${word};" PARENT_SCOPE)
-    set(open_expressions ${open_expressions} PARENT_SCOPE)
+    _embedfs_add_later_call(${target} ${stem} "${options}--${words}")
   else()
-    set(words "${words}${word}\n" PARENT_SCOPE)
-    set(open_expressions 0 PARENT_SCOPE)
+    _embedfs_add_set(${target} ${stem} "${options}" "${words}")
   endif()
-endfunction()
-
-function(_embedfs_read_call file request)
-  _embedfs_command(generator)
-  file(WRITE "${file}" "${request}")
-  execute_process(
-    COMMAND ${generator} configure "@${file}"
-    RESULT_VARIABLE status
-    OUTPUT_VARIABLE answers
-    ERROR_VARIABLE complaint
-    ENCODING UTF-8
-  )
-  if(NOT status EQUAL 0)
-    # A plain message is neither wrapped nor indented, so editors can follow it.
-    message(NOTICE "${complaint}")
-    message(FATAL_ERROR "embed_resources: this call has the error above")
-  endif()
-  cmake_language(EVAL CODE "${answers}")
 endfunction()

@@ -1,7 +1,7 @@
 # PUBLIC sets: what a library's users need, in the build tree and once it is installed.
 
 function(_embedfs_make_public target folder headers)
-  _embedfs_make_importable(folder)
+  _embedfs_make_importable("${folder}" folder)
   get_target_property(runtime embedfs::runtime INTERFACE_INCLUDE_DIRECTORIES)
   # Not embedfs::runtime itself, which export() would then ask the user's users to find.
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
@@ -21,8 +21,9 @@ function(_embedfs_make_public target folder headers)
 endfunction()
 
 # A project that imports the build tree needs the folder to exist, in configurations of its own.
-function(_embedfs_make_importable variable)
-  set(folder "${${variable}}")
+# Sets `variable` to the folder as such a project should see it.
+function(_embedfs_make_importable folder variable)
+  set(${variable} "${folder}" PARENT_SCOPE)
   if(NOT folder MATCHES "\\$<CONFIG>")
     file(MAKE_DIRECTORY "${folder}")
     return()
@@ -62,18 +63,18 @@ function(embedfs_install target)
   install(DIRECTORY "${runtime}/embedfs" DESTINATION "${runtime_copy}" ${component})
   install(FILES ${headers} DESTINATION "${include}/${target}" ${component})
 
-  set(carrier ${target}-embedfs-headers)
-  if(NOT TARGET ${carrier})
-    add_library(${carrier} INTERFACE)
+  set(headers_target ${target}-embedfs-headers)
+  if(NOT TARGET ${headers_target})
+    add_library(${headers_target} INTERFACE)
     # Only once installed, so that export(TARGETS) need not name it.
     set_property(
       TARGET ${target}
       APPEND
-      PROPERTY INTERFACE_LINK_LIBRARIES "$<INSTALL_INTERFACE:${carrier}>"
+      PROPERTY INTERFACE_LINK_LIBRARIES "$<INSTALL_INTERFACE:${headers_target}>"
     )
   endif()
   install(
-    TARGETS ${carrier}
+    TARGETS ${headers_target}
     EXPORT ${arg_EXPORT}
     INCLUDES DESTINATION "${include}" "${runtime_copy}"
   )

@@ -2,33 +2,47 @@
 
 set(EMBEDFS_PYTHON "" CACHE FILEPATH "Python for the generator; empty to search PATH")
 
-# The command that starts the generator. -S and -I keep start-up short and the user's set-up out.
+# Sets `variable` to the start of a generator command, whose further words are ARGN.
+# -S and -I keep start-up short, and keep out the user's set-up and the modules in the build tree.
 function(_embedfs_command variable)
   cmake_path(SET launch NORMALIZE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../generator/launch")
-  set(cache "--cache-dir=${CMAKE_BINARY_DIR}/CMakeFiles/embedfs")
+  set(start "${_EMBEDFS_PYTHON};-I;-S;-X;utf8;${launch}")
   set(
     ${variable}
-    "${_EMBEDFS_PYTHON}"
-    -I
-    -S
-    -X
-    utf8
-    "${launch}"
-    "${cache}"
+    "${start};${ARGN};--cache-dir=${CMAKE_BINARY_DIR}/CMakeFiles/embedfs"
     PARENT_SCOPE
   )
 endfunction()
 
-function(_embedfs_find_python)
-  set(known "${_EMBEDFS_PYTHON}")
+# Sets `variable` to whether what an earlier configuration found still works.
+function(_embedfs_python_still_works variable)
+  execute_process(
+    COMMAND "${_EMBEDFS_PYTHON}" -I -S -c ""
+    RESULT_VARIABLE status
+    ERROR_QUIET
+  )
   string(REPLACE "|" ";" folders "${_EMBEDFS_JINJA_PATH}")
   foreach(folder IN LISTS folders)
     if(NOT EXISTS "${folder}/jinja2" AND NOT EXISTS "${folder}/markupsafe")
-      set(known "")
+      set(status "no Jinja2")
     endif()
   endforeach()
-  if(EXISTS "${known}" AND "${EMBEDFS_PYTHON}" STREQUAL "${_EMBEDFS_PYTHON_ASKED}")
+  string(COMPARE EQUAL "${status}" 0 works)
+  set(${variable} ${works} PARENT_SCOPE)
+endfunction()
+
+# Sets the cache variables _EMBEDFS_PYTHON and _EMBEDFS_JINJA_PATH, once a configuration.
+function(_embedfs_find_python)
+  get_property(is_done GLOBAL PROPERTY _EMBEDFS_PYTHON_CHECKED)
+  if(is_done)
     return()
+  endif()
+  set_property(GLOBAL PROPERTY _EMBEDFS_PYTHON_CHECKED TRUE)
+  if(_EMBEDFS_PYTHON AND "${EMBEDFS_PYTHON}" STREQUAL "${_EMBEDFS_PYTHON_ASKED}")
+    _embedfs_python_still_works(works)
+    if(works)
+      return()
+    endif()
   endif()
 
   # FindPython3 is slow, and often picks an interpreter without Jinja2. Any Python 3 can run our
@@ -42,7 +56,7 @@ function(_embedfs_find_python)
       list(APPEND candidates "${folder}/python3" "${folder}/python" "${folder}/py")
     endforeach()
   endif()
-  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../generator/embedfs/find_python.py")
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../generator/find_python.py")
   set(found "")
   foreach(candidate IN LISTS candidates)
     execute_process(
@@ -67,8 +81,11 @@ function(_embedfs_find_python)
   string(REPLACE "\n" ";" folders "${found}")
   list(POP_FRONT folders python)
   if(NOT folders)
-    _embedfs_fetch(jinja2 jinja 15206881c006c79667fe5154fe80c01c65410679) # 3.1.6
-    _embedfs_fetch(markupsafe markupsafe 28ace20b140d15c083e1cbc163ee6b7778ba098c) # 3.0.2
+    set(jinja_commit 15206881c006c79667fe5154fe80c01c65410679) # 3.1.6
+    set(markupsafe_commit 28ace20b140d15c083e1cbc163ee6b7778ba098c) # 3.0.2
+    _embedfs_fetch(jinja2 jinja ${jinja_commit} "${install_jinja}" jinja)
+    _embedfs_fetch(markupsafe markupsafe ${markupsafe_commit} "${install_jinja}" markupsafe)
+    set(folders "${jinja}" "${markupsafe}")
   endif()
   list(JOIN folders "|" folders)
   set(_EMBEDFS_PYTHON "${python}" CACHE INTERNAL "")
@@ -76,8 +93,15 @@ function(_embedfs_find_python)
   set(_EMBEDFS_JINJA_PATH "${folders}" CACHE INTERNAL "")
 endfunction()
 
-# Adds the package's folder to the caller's `folders`.
-function(_embedfs_fetch package project commit)
+# Sets `variable` to the folder that holds the package. `install_jinja` is the advice on failure.
+function(
+  _embedfs_fetch
+  package
+  project
+  commit
+  install_jinja
+  variable
+)
   string(TOUPPER "EMBEDFS_${package}" name)
   set(${name}_REPOSITORY "https://github.com/pallets/${project}.git" CACHE STRING "For the fetch")
   set(${name}_TAG ${commit} CACHE STRING "For the fetch")
@@ -115,5 +139,5 @@ function(_embedfs_fetch package project commit)
       " ${install_jinja}"
     )
   endif()
-  set(folders ${folders} "${folder}" PARENT_SCOPE)
+  set(${variable} "${folder}" PARENT_SCOPE)
 endfunction()

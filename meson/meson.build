@@ -5,7 +5,7 @@ root = meson.project_source_root()
 cpp = meson.get_compiler('cpp')
 
 if meson.backend().startswith('vs') or meson.backend() == 'xcode'
-  error('embedfs needs --backend=ninja: the others read no depfile, and would miss edits')
+  error('embedfs needs --backend=ninja: the others would not run its check in every build')
 endif
 
 # Python and Jinja2
@@ -15,7 +15,7 @@ found = ['']
 foreach name : ['python3', 'python', 'py']
   python = find_program(name, required: false, native: true)
   if python.found()
-    search = run_command(python, '-B', root / 'generator/embedfs/find_python.py', check: false)
+    search = run_command(python, '-B', root / 'generator/find_python.py', check: false)
     if search.returncode() == 0
       found = search.stdout().split('\n')
       break
@@ -25,7 +25,13 @@ endforeach
 if found[0] == ''
   error('embedfs needs Python 3.9 or later: sudo apt install python3 python3-jinja2')
 endif
-python = find_program(found[0], native: true)
+# Meson reconfigures, and so finds another Python, when a program that it has run goes missing. It
+# watches the program's real path, so the build must use that one.
+real_path = 'import os, sys; sys.stdout.buffer.write(os.fsencode(os.path.realpath(sys.executable)))'
+python = find_program(
+  run_command(found[0], '-I', '-S', '-c', real_path, check: true).stdout(),
+  native: true,
+)
 jinja_path = []
 foreach line : found
   jinja_path += line == found[0] ? [] : [line]
@@ -55,15 +61,14 @@ probe_library = static_library('embedfs-probe', '../cmake/probe.cpp',
 probe = custom_target('embedfs-probe.o',
   input: probe_library.extract_all_objects(recursive: false),
   output: 'embedfs-probe.o',
-  command: [python, '-S', '-c', 'import shutil, sys; shutil.copy(*sys.argv[1:])', '@INPUT@', '@OUTPUT@'],
+  command: [
+    python, '-I', '-S', '-c', 'import shutil, sys; shutil.copy(*sys.argv[1:])', '@INPUT@', '@OUTPUT@',
+  ],
 )
 
 # The generator
 
-launch = [
-  '-I', '-S', '-X', 'utf8', root / 'generator/launch',
-  '--cache-dir=' + meson.current_build_dir() / 'cache',
-]
+launch = ['-I', '-S', '-X', 'utf8', root / 'generator/launch']
 # The project's name keeps its symbols apart from those of a library built elsewhere. Meson does not
 # tell a subproject, but project() must come first, so the name is the first string.
 top_project = ''
@@ -74,45 +79,47 @@ foreach line : import('fs').read(meson.global_source_root() / 'meson.build').spl
     break
   endif
 endforeach
-toolchain = [
+options = [
+  '--cache-dir=' + meson.current_build_dir() / 'cache',
   '--project=' + top_project,
   '--backend=' + get_option('embed_backend'),
   '--compiler=' + (is_clang or cpp.get_id() == 'gcc' ? 'gnu' : 'other'),
-  '--source-root=' + meson.global_source_root(),
-  '--build-root=' + meson.global_build_root(),
-]
-generate = launch + ['generate'] + toolchain + [
   '--jinja-path=' + '|'.join(jinja_path),
-  '--tool=ninja',
-  '--depfile=@DEPFILE@',
 ]
-process = generate + ['--caller=meson', '--probe', probe.full_path(), '--private-dir=@BUILD_DIR@']
-outputs = ['--outputs', '@OUTPUT0@', '@OUTPUT1@', '@OUTPUT2@']
+process = launch + ['generate', '--host=meson'] + options + [
+  '--probe', probe.full_path(), '--private-dir=@BUILD_DIR@',
+  '--declared', '@OUTPUT0@', '@OUTPUT1@', '@OUTPUT2@',
+]
 
+# The stamp is never written, so Ninja runs the step in every build. The step starts with the check,
+# and touches no output unless a file changed.
 embed_resources = generator(python,
   output: [
     '@BASENAME@.embed.hpp', '@BASENAME@.embed.cpp', '@BASENAME@.embed.o',
-    '@BASENAME@.embed.h', '@BASENAME@.checked.hpp',
+    '@BASENAME@.embed.h', '@BASENAME@.checked.hpp', '@BASENAME@.embed.stamp',
   ],
-  depfile: '@BASENAME@.embed.d',
   depends: probe,
-  arguments: process + outputs + ['@OUTPUT3@', '@OUTPUT4@', '--', '@INPUT@'],
+  arguments: process + ['@OUTPUT3@', '@OUTPUT4@', '--', '@INPUT@'],
 )
 
 embed_directives = generator(python,
-  output: ['@PLAINNAME@.embed.hpp', '@PLAINNAME@.embed.cpp', '@PLAINNAME@.embed.o'],
-  depfile: '@PLAINNAME@.embed.d',
+  output: [
+    '@PLAINNAME@.embed.hpp', '@PLAINNAME@.embed.cpp', '@PLAINNAME@.embed.o',
+    '@PLAINNAME@.embed.stamp',
+  ],
   depends: probe,
-  arguments: process + outputs + ['--', 'SOURCES', '@INPUT@'],
+  arguments: process + ['--', 'SOURCES', '@INPUT@'],
 )
 
-embed_command = [python] + generate + [
-  '--caller=meson-command', '--probe', probe,
+embed_command = [python] + launch + ['generate', '--host=meson_command'] + options + [
+  '--probe', probe, '--depfile=@DEPFILE@',
   '--source-dir=@CURRENT_SOURCE_DIR@', '--origin=@CURRENT_SOURCE_DIR@/meson.build',
-  '--outputs', '@OUTPUT@', '--',
+  '--declared', '@OUTPUT@', '--',
 ]
 
-embed_explain = [python] + launch + ['explain'] + toolchain + ['--probe', probe, '--']
+embed_explain = [python] + launch + ['explain'] + options + [
+  '--build-root=' + meson.global_build_root(), '--probe', probe, '--',
+]
 
 # The runtime
 

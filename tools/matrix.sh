@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by `tests/run --all`, after setup.sh: what the slower tests need.
 
-need_debian clang-tools-14 llvm-14 elfutils qemu-user \
+need_debian clang-tools-14 llvm-14 elfutils qemu-user libc++-14-dev libc++abi-14-dev \
   g++-i686-linux-gnu g++-aarch64-linux-gnu g++-s390x-linux-gnu \
   g++-mingw-w64-x86-64-posix wine wine64 emscripten \
   gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib

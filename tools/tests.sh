@@ -12,7 +12,7 @@ tests_build=$PWD/build/tests
 need_test_libraries() {
   need_basics
   need_debian pkg-config libgtest-dev nlohmann-json3-dev zlib1g-dev libzstd-dev libbrotli1 \
-    libboost-dev libcpp-httplib-dev libjs-vue glslang-tools
+    libboost-dev libcpp-httplib-dev libjs-vue glslang-tools libsqlite3-dev
 }
 
 configure_tests() {

@@ -1,4 +1,4 @@
-"""The command line."""
+"""Starts the command that was asked for, and prints its errors."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ import io
 import sys
 
 from . import VERSION
-from .faults import Fault, Faults, report
-from .job import Job, locate, names_embed_file
-from .options import HELP, Options
-from .request import KEYWORDS
+from .base.errors import UserError, UserErrors, report
 
-USAGE = f"""\
-usage: embedfs generate [OPTION]... KEYWORD VALUE...   write a set's sources and its depfile
+# Each is a module in commands/ with a function run(arguments). Only builds use the last two.
+COMMANDS = ("generate", "explain", "list", "extract", "check", "configure")
+
+_USAGE = """\
+usage: embedfs generate [OPTION]... KEYWORD VALUE...   write a set's object and sources
        embedfs generate [OPTION]... FILE.embed
        embedfs explain [--json] PATTERN... [KEYWORD VALUE...]   show what is embedded, and why
        embedfs explain [--json] FILE.embed
@@ -22,51 +22,21 @@ usage: embedfs generate [OPTION]... KEYWORD VALUE...   write a set's sources and
 
 The keywords are those of embed_resources(): PATTERNS, NAME, EXCLUDE, BASE_DIR and so on.
 
-options:
-{HELP}"""
+options:"""
 
 
-class _Invocation:
-    """Holds the options in use, which are needed to say where a fault lies."""
+def _dispatch(command: str, arguments: list[str]) -> None:
+    if command in ("-h", "--help", "help") or arguments[:1] in (["-h"], ["--help"]):
+        from .hosts.host import Host
 
-    options = Options([])
-
-    def start(self, arguments: list[str]) -> Job:
-        self.options = Options(arguments)
-        return Job(self.options)
-
-    def start_with_bare_patterns(self, arguments: list[str]) -> Job:
-        """`explain assets` means `explain PATTERNS assets`."""
-        self.options = Options(arguments)
-        words = self.options.words
-        if words and words[0] not in KEYWORDS and not names_embed_file(words):
-            words.insert(0, "PATTERNS")
-        return Job(self.options)
-
-    def run(self, command: str, arguments: list[str]) -> None:
-        if command in ("list", "extract"):
-            from . import recover
-
-            recover.main(command, arguments)
-        elif command in ("-h", "--help", "help") or arguments[:1] in (["-h"], ["--help"]):
-            print(USAGE, end="")
-        elif command == "--version":
-            print("embedfs", VERSION)
-        elif command == "generate":
-            from .generate import generate
-
-            generate(self.start(arguments))
-        elif command == "configure":
-            from .configure import configure
-
-            configure(self.start(arguments))
-        elif command == "explain":
-            from .explain import explain
-
-            explain(arguments, self.start_with_bare_patterns)
-        else:
-            problem = f"unknown command {command}" if command else "no command given"
-            raise Fault(problem, None, "embedfs --help lists the commands")
+        print(_USAGE, *Host.help_lines(), sep="\n")
+    elif command == "--version":
+        print("embedfs", VERSION)
+    elif command in COMMANDS:
+        __import__(f"embedfs.commands.{command}", fromlist=["run"]).run(arguments)
+    else:
+        problem = f"unknown command {command}" if command else "no command given"
+        raise UserError(problem, None, "embedfs --help lists the commands")
 
 
 def main(arguments: list[str]) -> int:
@@ -75,28 +45,28 @@ def main(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # The launcher has used this, and a request file must come first.
-    if arguments[:1] and arguments[0].startswith("--cache-dir="):
-        Options.cache_dir = arguments.pop(0).partition("=")[2]
-
-    invocation = _Invocation()
+    if arguments and arguments[0].startswith("--cache-dir="):  # for the launcher, with any command
+        arguments = arguments[1:]
     try:
-        invocation.run(arguments[0] if arguments else "", arguments[1:])
+        _dispatch(arguments[0] if arguments else "", arguments[1:])
         sys.stdout.flush()
         return 0
-    except Faults as several:
-        faults = several.faults
-    except Fault as fault:
-        faults = [fault]
+    except UserErrors as several:
+        errors = several.errors
+    except UserError as error:
+        errors = [error]
     except BrokenPipeError:
         return 1
     except OSError as error:
-        faults = [Fault(f"{error.filename}: {error.strerror}" if error.filename else str(error))]
+        errors = [
+            UserError(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        ]
     except MemoryError:
-        faults = [Fault("out of memory")]
+        errors = [UserError("out of memory")]
     except KeyboardInterrupt:
         return 130
-    report(faults, lambda place: locate(invocation.options, place))
+    for each in errors:
+        report(each)
     sys.stderr.flush()
     sys.stdout.flush()
     return 1

@@ -31,7 +31,11 @@ embedded::assets (fs): 3 files, 1,508 bytes, 1,504 with equal files stored once
   left out (version control):
     d/.git
 """,
-        "",
+        "embedfs: note: pattern d: left out d/_y: names that start with _ need all:d\n"
+        "embedfs: note: pattern d: left out d/b: what looks like a build tree is embedded only"
+        " when named in full\n"
+        "embedfs: note: pattern d: left out d/id_rsa: what looks like a secret is embedded only"
+        " when named in full\n",
     )
     assert sorted(path.name for path in tmp_path.iterdir()) == ["big", "d"]
 

@@ -5,7 +5,7 @@ import struct
 import sys
 
 import pytest
-from embedfs import codecs, compress, contents
+from embedfs.image import codecs, compress, contents
 from support import LAUNCH, run
 from support.generator import complaint, files_in, generate
 from support.trees import write_files
@@ -69,7 +69,9 @@ def test_an_edit_reads_and_compresses_only_that_file(tmp_path, monkeypatch):
 
     read, encoded = [], []
     encode = codecs.encode
-    monkeypatch.setattr(compress, "read_file", lambda p: read.append(p) or contents.read_file(p))
+    monkeypatch.setattr(
+        compress, "read_file", lambda p, s: read.append(p) or contents.read_file(p, s)
+    )
     monkeypatch.setattr(codecs, "encode", lambda f, data: encoded.append(f) or encode(f, data))
     write_files(base, {"b": TEXT * 2})
     (base / "c").rename(base / "z")
@@ -100,7 +102,7 @@ def test_a_missing_compressor_says_what_to_install(tmp_path, monkeypatch):
     assert "apt install libbrotli1" in text
 
 
-@pytest.mark.parametrize("victim", ["memory", "image"])
+@pytest.mark.parametrize("victim", ["cache", "baseline", "image"])
 def test_damaged_state_is_not_trusted(tmp_path, victim):
     base, out = tmp_path / "base", tmp_path / "out"
     write_files(base, {"a": TEXT, "b": "b"})
@@ -116,25 +118,40 @@ def test_a_file_edited_during_the_run_is_read_again(tmp_path, monkeypatch):
     write_files(base, {"a": "old", "b": "b"})
     read = contents.read_file
 
-    def read_then_edit(path):
-        data = read(path)
-        if data == b"old":
-            write_files(base, {"a": "new", "c": "added"})
-        return data
+    def edit_then_read(path, stat):
+        if not (base / "c").exists():
+            write_files(base, {"a": "newer", "c": "added"})
+        return read(path, stat)
 
-    monkeypatch.setattr(contents, "read_file", read_then_edit)
+    monkeypatch.setattr(contents, "read_file", edit_then_read)
     image = generate(base, tmp_path / "out", "PATTERNS", "*")
-    assert files_in(image) == {"a": b"new", "b": b"b", "c": b"added"}
+    assert files_in(image) == {"a": b"newer", "b": b"b", "c": b"added"}
 
 
-def test_an_edit_imports_nothing_slow(tmp_path):
-    write_files(tmp_path, {"d/a": "a"})
+def test_a_file_that_never_rests_is_an_error(tmp_path, monkeypatch):
+    write_files(tmp_path, {"a": "a"})
+    read = contents.read_file
+
+    def grow_then_read(path, stat):
+        write_files(tmp_path, {"a": "a" * (stat.size + 1)})
+        return read(path, stat)
+
+    monkeypatch.setattr(contents, "read_file", grow_then_read)
+    assert "/a keeps changing while it is read" in complaint(tmp_path, "out", "PATTERNS", "a")
+
+
+def test_an_edit_imports_nothing_slow_and_an_idle_run_still_less(tmp_path):
+    def imports():
+        return {line.split("|")[-1].strip() for line in run(*command, cwd=tmp_path).splitlines()}
+
     command = [sys.executable, "-I", "-S", "-X", "importtime", LAUNCH, "generate", "PATTERNS", "d"]
-    run(*command, cwd=tmp_path)
+    slow = {"jinja2", "re", "typing", "json", "enum", "collections", "argparse", "dataclasses"}
+    write_files(tmp_path, {"d/a": "a"})
+    assert "jinja2" in imports()
     write_files(tmp_path, {"d/b": "b"})
-    imported = {line.split("|")[-1].strip() for line in run(*command, cwd=tmp_path).splitlines()}
-    assert "embedfs.generate" in imported
-    assert not imported & {"jinja2", "re", "typing", "json", "enum", "collections"}
+    edit, idle = imports(), imports()
+    assert "embedfs.resolve.search" in edit and not edit & slow
+    assert "embedfs.state.baseline" in idle and not idle & {*slow, "hashlib"}
 
 
 def test_the_locale_changes_nothing(tmp_path):

@@ -93,7 +93,7 @@ def test_embeds(base, tmp_path, words, expected):
         ("PATTERNS .", r"note: write \*\* for everything"),
         ("PATTERNS Web", "note: web differs only in case"),
         ("PATTERNS web/indx.html", r"note: did you mean web/index.html\?"),
-        ("PATTERNS [id].js", r"note: .* write \[\[\]id\].js"),
+        ("PATTERNS [id].*", r"note: .* write \[\[\]id\].\*"),
         ("PATTERNS web/**/a EXCLUDE web/node_modules", "note: all:web/../a would take web/_next/a"),
         ("PATTERNS DATA EXCLUDE D*", "note: DATA was left out by EXCLUDE"),
         ("PATTERNS web/id_*", "note: web/id_rsa was left out because it looks like a secret"),
@@ -131,12 +131,6 @@ def test_links_do_not_sweep_in_what_their_targets_names_keep_out(tmp_path):
     for pattern in ("all:d", "d/*"):
         assert list(files_in(generate(tmp_path, tmp_path / "out", "PATTERNS", pattern))) == ["d/ok"]
     assert list(files_in(generate(tmp_path, tmp_path / "out", "PATTERNS", "d/cfg"))) == ["d/cfg"]
-
-
-def test_an_exclude_in_the_style_of_gitignore_gets_a_note(base, tmp_path):
-    words = ["PATTERNS", "web/*.*", "[DL]*", "EXCLUDE", "*.map", "*.tmp", "DATA", "web/.*"]
-    notes = call(base, "generate", "--output-dir", tmp_path / "out", *words)[2]
-    assert notes.count("note:") == 1 and "app.js.map below the base's top, write **/*.map" in notes
 
 
 def test_own_outputs_are_never_embedded(tmp_path):

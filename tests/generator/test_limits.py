@@ -4,6 +4,7 @@ import os
 import resource
 
 import pytest
+from embedfs.base import files
 from support import LAUNCH, run
 from support.generator import complaint, files_in, generate
 from support.trees import write_files
@@ -44,16 +45,22 @@ def test_unreadable_input(tmp_path, victim, mode, message):
     assert files_in(generate(tmp_path, tmp_path / "out", "PATTERNS", "d")) == {"d/e/f": b"f"}
 
 
-@pytest.mark.parametrize("temporary", ["carrier.new", "text.new", "memory.new", "depfile.new"])
+@pytest.mark.parametrize("temporary", ["object", "text", "cache", "baseline", "assets.embed.d"])
 @pytest.mark.parametrize("size", [10, 5_000_000])
-def test_full_disk(tmp_path, temporary, size):
+def test_full_disk(tmp_path, monkeypatch, temporary, size):
+    def open_on_a_full_disk(path, mode, *rest, **options):
+        if mode == "xb" and path.endswith(f"/{temporary}.new"):
+            path, mode = "/dev/full", "wb"
+        return open(path, mode, *rest, **options)
+
     out = tmp_path / "out"
     old = {"d/a": b"a" * size}  # as large as the new file, so the old image is not written over
     write_files(tmp_path, old)
     generate(tmp_path, out, "PATTERNS", "d")
     write_files(tmp_path, {"d/b": b"b" * size})
-    (out / "assets.embed.state" / temporary).symlink_to("/dev/full")
-    text = complaint(tmp_path, out, "PATTERNS", "d")
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "open", open_on_a_full_disk, raising=False)
+        text = complaint(tmp_path, out, "PATTERNS", "d")
     assert "error: cannot write " in text and "No space left on device" in text
     assert not (out / "assets.embed.stamp").exists()
     assert files_in(generate(tmp_path, out, "PATTERNS", "d")) == {**old, "d/b": b"b" * size}

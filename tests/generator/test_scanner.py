@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from embedfs.directives import read_text
+from embedfs.request.directives import find_sets
 from support.generator import call
 from support.trees import write_files
 
@@ -12,7 +12,7 @@ FS = "extern const embedfs::fs v;\n"
 
 def scan(text):
     faults = []
-    variables = read_text("m.cpp", text, faults)
+    variables = find_sets("m.cpp", text, faults)
     found = [
         ("::".join([*v.namespaces, v.name]), v.type, [p.text for p in v.groups[0].patterns])
         for v in variables

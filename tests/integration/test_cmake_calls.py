@@ -1,7 +1,8 @@
 """What a call can say in CMake, and what it is told when it is wrong."""
 
 import pytest
-from support.project import Project
+from consumers import documented
+from support.project import DUMP_ASSETS, Project
 
 
 def test_sets_of_each_type_from_several_directories(project):
@@ -96,8 +97,8 @@ def test_a_fault_inside_a_wrapper_points_at_the_wrappers_caller(project):
         ("embed_resources(app)", ":5:1: error: nothing to embed"),
         ("embed_resources(PATTERNS a)", '"PATTERNS" is not a target'),
         (
-            "embed_resources(app PATTERNS a)\nembed_resources(app PATTERNS b)",
-            "has a set app already",
+            "embed_resources(app PATTERNS a)\nembed_resources(app PATTERNS b ALIGN 64)",
+            ":6:32: error: ALIGN 64 disagrees with the first call for the set app, which has",
         ),
         ("add_library(i INTERFACE)\nembed_resources(i PATTERNS a)", "i is not compiled here"),
     ],
@@ -119,3 +120,41 @@ def test_calls_that_look_the_same_are_both_named(project):
 def test_a_generator_expression_cannot_change_the_wiring(project):
     project.write({"a": ""}).app("PATTERNS a $<1:COMPRESS gzip>")
     assert ":5:1: error: a generator expression cannot give" in project.build(fails=True)
+
+
+@pytest.mark.parametrize("system", ["ninja", "make", "multi"])
+def test_later_calls_add_to_the_set(tmp_path, system):
+    project = Project(tmp_path, system).app("")
+    project.write({"defaults/logo": "dreary", "defaults/font": "serif", "brand/logo": "shiny"})
+    project.write({"sub/a": "a", "sub/b": "b"})
+    calls = "add_executable(app main.cpp)\n" + documented("cmake.md", "OVERRIDE")
+    listing = "embed_resources(app NAME assets PATTERNS a)"
+    project.write({"sub/CMakeLists.txt": listing}).cmake(calls + "add_subdirectory(sub)").build()
+    assert project.contents() == {"logo": b"shiny", "font": b"serif", "a": b"a"}
+    assert b"dreary" not in project.program().read_bytes()
+    assert project.steps() == set()
+
+    project.write({"sub/CMakeLists.txt": listing.replace(" a)", " b)")}).build()
+    assert project.contents() == {"logo": b"shiny", "font": b"serif", "b": b"b"}
+    (project.source / "sub/b").unlink()
+    assert "sub/CMakeLists.txt:1:42: error: pattern b: no matching" in project.build(fails=True)
+    project.cmake(calls.replace(" OVERRIDE", ""))
+    assert "txt:6:57: error: two files would be embedded as logo" in project.build(fails=True)
+
+
+def test_two_plain_calls_make_one_set_whose_name_is_not_reserved(project):
+    main = DUMP_ASSETS.replace("assets", "linux_")
+    project.write({"main.cpp": main, "a": "a", "b": "b"}).cmake(
+        "add_executable(linux main.cpp)\n"
+        "embed_resources(linux PATTERNS a)\nembed_resources(linux PATTERNS b)"
+    ).build()
+    assert project.contents("linux") == {"a": b"a", "b": b"b"}
+
+
+def test_a_list_from_file_glob_is_embedded_whole(project):
+    files = {"routes/[id].js": b"1", "routes/i.js": b"2", "routes/[...rest]/a b.js": b"3"}
+    project.app("").write(files).cmake(
+        "add_executable(app main.cpp)\nfile(GLOB_RECURSE files routes/*)\n"
+        "embed_resources(app NAME assets PATTERNS ${files})"
+    ).build()
+    assert project.contents() == files

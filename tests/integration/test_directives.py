@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from support.project import Project
 
@@ -180,10 +178,7 @@ def test_meson_sources_of_one_name_are_not_mixed_up(tmp_path, tools):
         "  'a/x.cpp', 'b/x.cpp', preserve_path_from: meson.current_source_dir()),\n"
         "  dependencies: dependency('embedfs'))"
     )
-    project.configure()
-    depfiles = re.findall(
-        r"DEPFILE = (.*x.cpp.embed.d)", (project.build_dir / "build.ninja").read_text()
-    )
-    is_shared = len(set(depfiles)) == 1
-    for _ in range(2):
-        assert ("share one depfile" in project.build(fails=is_shared)) == is_shared
+    for text in ("first", "second"):
+        project.write({f"{name}/far": f"{text} of {name}" for name in "ab"}).build()
+        program = project.program().read_bytes()
+        assert all(f"{text} of {name}".encode() in program for name in "ab")

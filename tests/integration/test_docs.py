@@ -4,7 +4,7 @@ import re
 
 import pytest
 from consumers import documented
-from embedfs.request import KEYWORDS
+from embedfs.request.keywords import KEYWORDS
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*/*.md"))]

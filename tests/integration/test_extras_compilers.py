@@ -148,9 +148,14 @@ def test_the_extras_work_on_a_compressed_set(each_system, tmp_path, codec, backe
 
 
 def test_an_overlay_hides_on_disk_what_the_build_leaves_out(project):
-    from embedfs import names
+    from embedfs.resolve import rules
 
-    risky = {*names.VERSION_CONTROL, *names._SECRETS, *names._SECRET_DIRECTORIES, ".env.local"}
+    risky = {
+        *rules.VERSION_CONTROL_NAMES,
+        *rules.SECRET_NAMES,
+        *rules.SECRET_DIRECTORIES,
+        ".env.local",
+    }
     assert {".git", ".ssh", "id_rsa"} <= risky
     project.write({f"assets/{name}/file": "" for name in risky})
     project.write({f"assets/{name}": "" for name in ("a", ".a", "_a", ".envoy", "id_rsa.pub")})

@@ -70,16 +70,20 @@ def test_documented_makefile_uses_pkg_config_and_the_installed_command(tmp_path,
     make = ["make", "--no-print-directory", "-C", project.source]
     before = snapshot(prefix)
 
+    def is_idle():
+        built = snapshot(project.build_dir)
+        return "++" not in project.command(*make) and snapshot(project.build_dir) == built
+
     project.command(*make)
     assert project.contents() == FILES
-    assert "is up to date" in project.command(*make)
+    assert is_idle()
     (project.source / "data/empty").rename(project.source / "data/renamed")
     project.write({"data/all.bin": "edited"})
     assert " -c " not in project.command(*make)
     contents = project.contents()
     assert (contents["data/all.bin"], contents["data/renamed"]) == (b"edited", b"")
     assert "data/empty" not in contents
-    assert "is up to date" in project.command(*make)
+    assert is_idle()
     (project.build_dir / "assets.embed.o").unlink()
     assert "Circular" not in project.command(*make)
     assert project.contents() == contents

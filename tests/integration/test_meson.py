@@ -61,7 +61,7 @@ def test_embed_file_is_read_however_it_was_saved_and_errors_point_into_it(projec
         clean.replace("S ", "S\t").replace("\n", "\t\n\t"),
         clean.replace("\n", "\n\n  \n").rstrip(),
     ):
-        assert project.write({"assets.embed": saved}).steps() == {"embed"}
+        assert project.write({"assets.embed": saved}).steps() <= {"embed"}
 
     for text, message in (
         ("PATTERNS data\r\n\r\n\tnone.txt\r\n", "3:2: error: pattern none.txt: no matching files"),

@@ -17,7 +17,8 @@ from consumers import (
     printer,
     stay_offline,
 )
-from support import LAUNCH, ROOT, run
+from support import LAUNCH, run
+from support.project import Project
 
 INSTALL_JINJA = "sudo apt install python3-jinja2"
 
@@ -86,7 +87,8 @@ def test_search_passes_over_stubs_and_pythons_without_jinja(app, machine):
     app.build()
     assert app.run() == "embedded\n"
     rules = (app.build_dir / "build.ninja").read_text()
-    assert f"{sys.executable} -I -S" in rules
+    real = os.path.realpath(sys.executable) if app.system == "meson" else sys.executable
+    assert f"{real} -I -S" in rules
     assert "shim/" not in rules
 
 
@@ -155,9 +157,15 @@ def test_command_line_borrows_jinja_or_says_how_to_get_it(project, machine):
     assert "assets()" in (project.source / "../out/assets.embed.hpp").read_text()
 
 
-def test_cmake_and_meson_pin_the_same_commits():
-    wraps = "".join(path.read_text() for path in (ROOT / "subprojects").glob("*.wrap"))
-    pins = re.compile(r"\b[0-9a-f]{40}\b")
-    in_cmake = set(pins.findall((ROOT / "cmake/python.cmake").read_text()))
-    assert len(in_cmake) == 2
-    assert in_cmake == set(pins.findall(wraps))
+@pytest.mark.parametrize("install", [os.symlink, shutil.copy])
+@pytest.mark.parametrize("system", ["ninja", "make", "meson"])
+def test_a_python_that_has_moved_is_replaced(tmp_path, machine, system, install):
+    project = Project(tmp_path, system).app("PATTERNS a")
+    for place in ("old", "new"):
+        (tmp_path / place).mkdir()
+        install(sys.executable, tmp_path / place / "python3")
+        set_path(project, machine, tmp_path / place)
+        project.write({"a": place}).build()
+        assert project.contents() == {"a": place.encode()}
+        assert project.steps() == set()
+        shutil.rmtree(tmp_path / place)

@@ -5,18 +5,10 @@ import shutil
 import time
 
 import pytest
-from embedfs.depfile import MOST_PATHS
-from support.project import Project
+from support import run
+from support.project import EVERY_VERSION, SYSTEMS, Project
+from support.trees import write_files
 
-SYSTEMS = ["ninja", "multi", "make", "meson"]
-EVERY_VERSION = [
-    *((system, None) for system in SYSTEMS),
-    *(
-        pytest.param(system, tools, marks=pytest.mark.matrix)
-        for system in SYSTEMS
-        for tools in ("oldest", "newest")
-    ),
-]
 ODD_NAMES = [f"a{sign}b" for sign in ";:|%[]*'\"&?#$=()~` "] + ["end ", "-é", "[id]/in side"]
 ODD_NAMES.insert(0, "deep/" * 70 + "down")
 
@@ -95,7 +87,7 @@ def test_creating_the_missing_file_is_enough(tmp_path, system):
     for text in ("first", "again"):
         for _ in range(2):
             assert "pattern a.txt: no matching files found" in project.build(fails=True)
-        assert "configure" not in Story(project, {"a.txt": text}).shows() or text == "first"
+        assert "configure" not in Story(project, {"a.txt": text}).shows()
         (project.source / "a.txt").unlink()
 
 
@@ -111,25 +103,91 @@ def test_a_base_outside_the_project_is_watched(tmp_path, system):
         assert project.steps() == set()
 
 
+@pytest.mark.parametrize(("system", "tools"), EVERY_VERSION)
+def test_an_archive_unpacked_over_the_files_is_seen_whatever_its_dates(tmp_path, system, tools):
+    project = Project(tmp_path, system, tools).app("PATTERNS dist")
+    story = Story(project, {})
+    now = int(time.time())
+    # The second differs from the first only in its bytes: not in any name, size or date.
+    editions = [(10**9, "1", "a"), (10**9, "2", "a"), (10**8, "3", "b"), (now + 9999, "4", "c")]
+    for date, text, name in [*editions, (10**9, "5", "a")]:
+        files = {"dist/index": text, f"dist/js/{name}": text}
+        write_files(tmp_path / text, files)
+        run("tar", "-C", tmp_path / text, f"--mtime=@{date}", "-cf", tmp_path / "a.tar", "dist")
+        run("tar", "-C", project.source, "--overwrite", "-xf", tmp_path / "a.tar")
+        story.shows(files)
+
+
+@pytest.mark.parametrize("system", ["ninja", "make", "meson"])
+def test_a_link_or_directory_anywhere_on_the_way_may_be_swapped(tmp_path, system):
+    project = Project(tmp_path, system).app("FILE ../now/in/f AS f FROM ../now/in PATTERNS d")
+    for text in "123":
+        write_files(tmp_path / text, {"in/f": text, "in/d/g": text})
+    (tmp_path / "now").symlink_to("hop")
+    (tmp_path / "hop").symlink_to("1")
+    story = Story(project, {})
+    story.shows({"f": "1", "d/g": "1"})
+    (tmp_path / "hop").unlink()
+    (tmp_path / "hop").symlink_to("2")
+    story.shows({"f": "2", "d/g": "2"})
+    (tmp_path / "2").rename(tmp_path / "old")
+    (tmp_path / "3").rename(tmp_path / "2")
+    story.shows({"f": "3", "d/g": "3"})
+    (tmp_path / "unrelated").touch()
+    assert project.steps() == set()
+
+
+def test_meson_follows_a_link_on_the_way_to_a_embed_file(tmp_path):
+    project = Project(tmp_path, "meson").app("")
+    listing = project.source / "meson.build"
+    listing.write_text(listing.read_text().replace("'assets.embed'", "'theme/assets.embed'"))
+    for theme in ("dark", "light"):
+        project.write({f"{theme}/assets.embed": "PATTERNS a.css", f"{theme}/a.css": theme})
+    for theme in ("dark", "light"):
+        (project.source / "theme").unlink(missing_ok=True)
+        (project.source / "theme").symlink_to(theme)
+        project.build()
+        assert project.contents() == {"a.css": theme.encode()}
+
+
+def test_a_meson_project_copied_with_its_build_tree_follows_the_copy(tmp_path):
+    original = Project(tmp_path / "one", "meson").app("PATTERNS d").write({"d/a": "original"})
+    original.build()
+    run("cp", "-a", tmp_path / "one", tmp_path / "two")
+    copy = Project(tmp_path / "two", "meson").write({"d/a": "the copy"})
+    copy.build()
+    assert copy.contents() == {"d/a": b"the copy"}
+    assert original.steps() == set() and original.contents() == {"d/a": b"original"}
+
+
+@pytest.mark.parametrize(("system", "tools"), [c for c in EVERY_VERSION if "meson" not in str(c)])
+def test_one_check_serves_every_set_and_an_error_stops_only_its_own_target(tmp_path, system, tools):
+    project = Project(tmp_path, system, tools).app("").write({"a": "a", "b": "b"})
+    project.cmake(
+        "add_executable(app main.cpp)\nembed_resources(app NAME assets PATTERNS a)\n"
+        "add_library(other STATIC)\nembed_resources(other PATTERNS b)"
+    ).build()
+    idle = project.build()
+    assert "Embedding" not in idle and (system == "make" or "no work to do" in idle)
+    (project.source / "b").unlink()
+    assert "error" not in project.write({"a": "edited"}).build("app")
+    assert project.contents() == {"a": b"edited"}
+    assert "pattern b: no matching files found" in project.build(fails=True)
+
+
+def test_where_ninja_has_no_hook_the_step_checks_for_itself(project):
+    project.app("PATTERNS a").write({"a": "1"}).configure("-DCMAKE_SUPPRESS_REGENERATION=ON")
+    Story(project, {"a": "1"}).shows()
+    assert Story(project, {"a": "2"}).shows() == {"embed", "link"}
+
+
 @pytest.mark.parametrize("system", ["ninja", "make"])
-def test_a_huge_set_is_checked_by_the_generator_which_rewrites_nothing(tmp_path, system):
-    project = Project(tmp_path, system).app("PATTERNS d")
-    project.write({f"d/{number}": "" for number in range(MOST_PATHS)}).build()
-    assert project.steps() == {"embed"}
-    assert project.write({"d/7": "7"}).steps() == {"embed", "link"}
-    assert project.contents()["d/7"] == b"7"
-
-
-def test_make_stopped_right_after_the_generator_still_learns_what_to_watch(tmp_path):
-    project = Project(tmp_path, "make").app("PATTERNS d").write({"d/a": "a"})
-    project.build()
-    project.write({"d/new/b": "b"})
-    (rules,) = (
-        path for path in project.build_dir.rglob("build.make") if "Embedding" in path.read_text()
-    )
-    project.command("make", "-f", rules, "app.embedfs/assets.embed.stamp", cwd=project.build_dir)
-    project.write({"d/new/b": "edited"}).build()
-    assert project.contents() == {"d/a": b"a", "d/new/b": b"edited"}
+def test_a_clean_is_followed_by_a_right_build(tmp_path, system):
+    story = Story(Project(tmp_path, system).app("PATTERNS a"), {"a": "1"})
+    story.shows()
+    story.project.build("clean")
+    story.shows()
+    assert story.writes({"a": "2"}) == {"embed", "link"}
 
 
 def test_a_build_inside_the_base_is_left_out_and_rests(tmp_path):
@@ -149,18 +207,6 @@ def test_a_watched_build_directory_may_share_a_targets_name(tmp_path, tools):
         project.build()
     assert project.contents("web/web") == {"a.txt": b"a"}
     assert project.steps() == set()
-
-
-@pytest.mark.parametrize("system", ["ninja", "meson"])
-def test_a_date_in_the_future_hides_no_edit(tmp_path, system):
-    project = Project(tmp_path, system).app("PATTERNS d").write({"d/a": "0", "d/b": "b"})
-    project.build()
-    os.utime(project.source / "d/b", (time.time() + 7200,) * 2)
-    for text in "123":
-        project.write({"d/a": text}).build()
-        assert project.contents()["d/a"] == text.encode()
-    os.utime(project.source / "d/b")
-    Story(project, {"d/a": "4", "d/b": "b"}).shows()
 
 
 @pytest.mark.parametrize("system", ["ninja", "make"])
@@ -198,113 +244,6 @@ def test_a_program_is_never_embedded_in_itself(tmp_path, system, build):
         project.build()
         assert project.contents("sub/app") == {"d/a": b"a"}
     assert project.steps() == set()
-
-
-GENERATED = """\
-add_executable(app main.cpp)
-add_custom_command(
-  OUTPUT made.txt
-  COMMAND ${CMAKE_COMMAND} -E sleep 0.2
-  COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/input.txt made.txt
-  DEPENDS input.txt)
-embed_resources(app NAME assets BASE_DIR ${CMAKE_CURRENT_BINARY_DIR} PATTERNS made.txt
-  DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/made.txt)
-"""
-
-
-@pytest.mark.parametrize(("system", "tools"), [c for c in EVERY_VERSION if "meson" not in str(c)])
-def test_a_generated_file(tmp_path, system, tools):
-    project = Project(tmp_path, system, tools).app("").cmake(GENERATED)
-    for text in ("one", "two"):
-        project.write({"input.txt": text}).build()
-        assert project.contents() == {"made.txt": text.encode()}
-        assert project.steps() == set()
-
-
-BUNDLER = """\
-file(READ ${SOURCE}/input.txt text)
-string(MD5 hash "${text}")
-if(NOT EXISTS dist/${hash}.js)
-  execute_process(COMMAND ${CMAKE_COMMAND} -E sleep 0.2)
-  file(REMOVE_RECURSE dist)
-  file(WRITE dist/${hash}.js "${text}")
-endif()
-"""
-RUN_BUNDLER = (
-    "COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_SOURCE_DIR} -P ${CMAKE_SOURCE_DIR}/bundle.cmake"
-)
-RECIPES = {
-    "stamp": (
-        "${CMAKE_BINARY_DIR}/dist.stamp",
-        f"add_custom_command(OUTPUT dist.stamp {RUN_BUNDLER}\n"
-        "  COMMAND ${CMAKE_COMMAND} -E touch dist.stamp DEPENDS input.txt)",
-        set(),
-    ),
-    "target": ("bundle", f"add_custom_target(bundle {RUN_BUNDLER})", {"embed"}),
-    "expression": ("$<1:bundle>", f"add_custom_target(bundle {RUN_BUNDLER})", {"embed"}),
-    "interface": (
-        "RESOURCES",
-        f"add_custom_target(bundle {RUN_BUNDLER})\n"
-        "add_library(RESOURCES INTERFACE)\nadd_dependencies(RESOURCES bundle)",
-        {"embed"},
-    ),
-}
-
-
-@pytest.mark.parametrize("recipe", RECIPES)
-@pytest.mark.parametrize("system", SYSTEMS[:3])
-def test_a_bundlers_folder(tmp_path, system, recipe):
-    depends, rule, idle_steps = RECIPES[recipe]
-    project = Project(tmp_path, system).app("").write({"bundle.cmake": BUNDLER})
-    project.cmake(
-        "add_executable(app main.cpp)\n"
-        "embed_resources(app NAME assets BASE_DIR ${CMAKE_BINARY_DIR}/dist PATTERNS all:** "
-        f"DEPENDS {depends})\n{rule}"
-    )
-    seen = set()
-    for text in ("one", "two", "three"):
-        project.write({"input.txt": text}).build()
-        ((name, content),) = project.contents().items()
-        assert content == text.encode() and name not in seen
-        seen.add(name)
-        assert project.steps() == idle_steps
-
-
-@pytest.mark.parametrize("system", ["ninja", "make", "meson"])
-def test_a_step_whose_output_is_a_directory(tmp_path, system):
-    project = Project(tmp_path, system).app("").write({"make.sh": "mkdir -p $2; cp $1 $2/x"})
-    if system == "meson":
-        project.meson(
-            "site = custom_target(input: ['make.sh', 'in'], output: 'site',\n"
-            "  command: ['sh', '@INPUT@', '@OUTPUT@'])\n"
-            "executable('app', 'main.cpp', dependencies: dependency('embedfs'), sources:\n"
-            "  custom_target(output: ['assets.embed.hpp', 'assets.embed.cpp', 'assets.embed.o'],\n"
-            "    depfile: 'assets.embed.d', depends: site, command: [\n"
-            "    embedfs.get_variable('embed_command'),\n"
-            "    'BASE_DIR', site.full_path(), 'PATTERNS', '*']))"
-        )
-    else:
-        project.cmake(
-            "add_custom_command(OUTPUT site DEPENDS in\n"
-            "  COMMAND sh ${CMAKE_SOURCE_DIR}/make.sh ${CMAKE_SOURCE_DIR}/in site)\n"
-            "add_executable(app main.cpp)\n"
-            "embed_resources(app NAME assets BASE_DIR ${CMAKE_BINARY_DIR}/site PATTERNS *\n"
-            "  DEPENDS site)"
-        )
-    for text in (b"1", b"2", b"3"):
-        project.write({"in": text}).build()
-        assert project.contents() == {"x": text}
-
-
-def test_naming_a_targets_file_depends_on_that_target(project):
-    project.app("").cmake(
-        "add_library(plug MODULE plug.cpp)\nadd_executable(app main.cpp)\n"
-        "embed_resources(app NAME assets FILE $<TARGET_FILE:plug> AS p.so)"
-    )
-    for number in "12":
-        project.write({"plug.cpp": f"int f() {{ return {number}; }}"}).build("app")
-        assert project.contents() == {"p.so": project.program("libplug.so").read_bytes()}
-        assert project.steps() == set()
 
 
 def test_each_configuration_has_its_own_set(tmp_path):

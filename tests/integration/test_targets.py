@@ -138,7 +138,7 @@ export(EXPORT kit NAMESPACE kit:: FILE whole-set.cmake)
 def test_exported_libraries_serve_a_project_without_embedfs(project, tmp_path):
     texts = {f"{name}.txt": name * 500 for name in ("inner", "art", "skin")}
     project.write({**texts, "inner.cpp": printer("inner")})
-    project.cmake(documented("install.md", "embedfs_install") + EXPORTS)
+    project.cmake(documented("libraries.md", "embedfs_install") + EXPORTS)
     project.configure("-DCMAKE_BUILD_TYPE=Debug")
     project.build()
     install = ["--install", project.build_dir, "--config", project.config]

@@ -47,5 +47,5 @@ def test_arrangement_for_xcode_follows_edits_and_configurations(tmp_path):
     for project.config, text in (("Debug", b"1"), ("Release", b"2"), ("Debug", b"3")):
         project.write({f"{project.config}/a": text}).build()
         assert project.contents() == {"a": text}
-        assert project.steps() == {"embed"}
+        assert project.steps() == set()
     assert len(list(project.build_dir.rglob("assets.embed.cpp"))) == 1

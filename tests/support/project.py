@@ -4,10 +4,26 @@ import os
 import re
 import shlex
 
+import pytest
+
 from . import ROOT, TOOLS, run
 from .trees import write_files
 
 GENERATORS = {"ninja": "Ninja", "make": "Unix Makefiles", "multi": "Ninja Multi-Config"}
+
+SYSTEMS = ["ninja", "multi", "make", "meson"]
+EVERY_VERSION = [
+    *((system, None) for system in SYSTEMS),
+    *(
+        pytest.param(system, tools, marks=pytest.mark.matrix)
+        for system in SYSTEMS
+        for tools in ("oldest", "newest")
+    ),
+]
+
+OURS = re.compile(
+    r"\.embedfs/|/CMakeFiles/embedfs/|\.embed\.(hpp|h|cpp|o|state/.*)$|\.checked\.hpp$"
+)
 
 DUMP_ASSETS = """\
 #include "assets.embed.hpp"
@@ -93,16 +109,27 @@ class Project:
             self.configure()
         return self.command(*self.build_command(target), fails=fails)
 
+    def our_files(self):
+        """Each file that embedfs keeps in the build tree, with what any write would change."""
+        found = {}
+        for folder, _, names in os.walk(self.build_dir):
+            for path in (os.path.join(folder, name) for name in names):
+                if OURS.search(path.removeprefix(str(self.build_dir))):
+                    status = os.lstat(path)
+                    found[path] = status.st_ino, status.st_ctime_ns
+        return found
+
     def steps(self):
-        """Builds, and gives the kinds of work that were done."""
+        """Builds, and gives the kinds of work done. To embed is to write any file of ours."""
+        before = self.our_files()
         output = self.build()
         kinds = {
-            "embed": r"Embedding |Generating (?!done)",
             "compile": r"Building C|Compiling C",
             "link": r"Linking ",
             "configure": r"Configuring done|Regenerating build files|The Meson build system",
         }
-        return {kind for kind, sign in kinds.items() if re.search(sign, output)}
+        done = {kind for kind, sign in kinds.items() if re.search(sign, output)}
+        return done | ({"embed"} if self.our_files() != before else set())
 
     def program(self, name="app"):
         return self.build_dir / (self.config if self.system == "multi" else "") / name

@@ -20,7 +20,7 @@ probe.o:
 
 $(addprefix generated/assets.embed.,hpp cpp o): generated/assets.embed.stamp ;
 generated/assets.embed.stamp: probe.o
-	$(repo)/generator/launch --cache-dir=bytecode generate --output-dir generated --probe probe.o \
+	$(repo)/generator/launch generate --cache-dir=bytecode --output-dir generated --probe probe.o \
 	  --source-dir $(TREE) NAME assets PATTERNS assets
 
 -include generated/assets.embed.d

@@ -1,0 +1,199 @@
+"""`embedfs explain`: what a request embeds, what it leaves out, and why."""
+
+from __future__ import annotations
+
+import collections
+import json
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+from typing import TypedDict, TypeVar
+
+from ..base.errors import UserError, printable, say
+from ..base.files import CHUNK, FileChanged
+from ..base.limits import check_size
+from ..base.stats import file_stat
+from ..hosts.host import Host, open_hosts
+from ..image.writer import group_into_images
+from ..resolve.inspection import scrutiny_of
+from ..resolve.notes import notes_for
+from ..resolve.selection import Selection
+from .adapters import backend_of, inspect_set
+from .planning import find_files, is_writable
+
+_MAX_ROWS = 40  # in any one list of the text form
+_LARGEST = 10
+
+_Row = TypeVar("_Row")
+
+
+class File(TypedDict):
+    """An embedded file, in the JSON."""
+
+    path: str
+    size: int
+    pattern: str
+    source: str
+    same_as: str | None
+
+
+class LeftOut(TypedDict):
+    """An entry that a pattern passed over, in the JSON."""
+
+    path: str
+    reason: str
+    pattern: str
+
+
+class Report(TypedDict):
+    """One set, in the JSON. The text form is made from it."""
+
+    name: str
+    type: str
+    backend: str
+    backend_reason: str
+    compress: str | None
+    total_bytes: int
+    distinct_bytes: int
+    files: list[File]
+    left_out: list[LeftOut]
+    notes: list[str]
+
+
+def run(arguments: list[str]) -> None:
+    as_json = "--json" in arguments
+    reports = []
+    for host in open_hosts([argument for argument in arguments if argument != "--json"]):
+        with host:
+            host.allow_bare_patterns()
+            host.read_request()
+            reports += _reports(host, _select(host))
+    if as_json:
+        print(json.dumps({"sets": reports}, indent=1))
+    elif not reports:
+        print("The sources hold no directives.")
+    else:
+        print(printable("\n\n".join("\n".join(_lines(report)) for report in reports)))
+
+
+def _select(host: Host) -> list[Selection]:
+    """Makes every decision that a build would, and so raises the same errors."""
+    earlier_builds: set[str] = set()
+    while True:
+        selections = find_files(host, earlier_builds).selections
+        try:
+            found = [
+                inspect_set(host, each.sources.values(), scrutiny_of(each)) for each in selections
+            ]
+        except FileChanged as path:
+            raise UserError(f"{path} went away while it was read") from None
+        if not any(found):
+            return selections
+        earlier_builds.update(*found)
+
+
+def _reports(host: Host, selections: list[Selection]) -> list[Report]:
+    sizes = {real: file_stat(real).size for each in selections for real in each.sources.values()}
+    check_size(sizes, host.request.alignment)
+    counts = collections.Counter(sizes.values())
+    # A file with a size of its own has no twin, so it need not be read.
+    contents = {real: _digest(real) if counts[size] > 1 else real for real, size in sizes.items()}
+    reports = {}
+    for image in group_into_images([is_writable(each.spec) for each in selections]):
+        stored: dict[object, str] = {}
+        for number in image:
+            selection = selections[number]
+            owner = f" of {selection.spec.name}" if len(selections) > 1 else ""
+            matches = selection.match_of_each_path()
+            files = []
+            for path in selection.paths:
+                real = selection.sources[path]
+                same_as = stored.get(contents[real])
+                pattern = matches[path].text
+                files.append(
+                    File(path=path, size=sizes[real], pattern=pattern, source=real, same_as=same_as)
+                )
+                stored.setdefault(contents[real], path + owner)
+            reports[number] = _report(host, selection, files)
+    return [reports[number] for number in sorted(reports)]
+
+
+def _report(host: Host, selection: Selection, files: list[File]) -> Report:
+    notes = notes_for(selection)
+    for note in notes:
+        say(host.locate(note.place)[0], "note", note.text)
+    backend = backend_of(host)
+    return Report(
+        name=selection.spec.qualified_name,
+        type=selection.spec.type,
+        backend=backend.name,
+        backend_reason=backend.reason,
+        compress=host.request.compress,
+        total_bytes=sum(file["size"] for file in files),
+        distinct_bytes=sum(file["size"] for file in files if file["same_as"] is None),
+        files=files,
+        left_out=[
+            LeftOut(path=path, reason=reason, pattern=pattern.text)
+            for path, (reason, pattern) in sorted(selection.left_out.items())
+        ],
+        notes=[note.text for note in notes],
+    )
+
+
+def _digest(path: str) -> bytes:
+    hasher = sha256()
+    with open(path, "rb", buffering=0) as file:
+        while chunk := file.read(CHUNK):
+            hasher.update(chunk)
+    return hasher.digest()
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _section(
+    title: str, rows: Sequence[_Row], show: Callable[[_Row], str], most: int = _MAX_ROWS
+) -> list[str]:
+    lines = [f"  {title}:", *(f"    {show(row)}" for row in rows[:most])] if rows else []
+    if len(rows) > most:
+        lines.append(f"    and {len(rows) - most:,} more (--json lists them all)")
+    return lines
+
+
+def _lines(report: Report) -> list[str]:
+    files = sorted(report["files"], key=lambda file: -file["size"])
+    total = f"{_count(len(files), 'file')}, {_count(report['total_bytes'], 'byte')}"
+    if report["distinct_bytes"] != report["total_bytes"]:
+        total += f", {report['distinct_bytes']:,} with equal files stored once"
+    if report["compress"]:
+        total += f", before {report['compress']}"
+    lines = [
+        f"{report['name']} ({report['type']}): {total}",
+        f"  back end: {report['backend']} ({report['backend_reason']})",
+    ]
+    is_short = len(files) <= _MAX_ROWS
+    most = _MAX_ROWS if is_short else _LARGEST
+    width = len(f"{report['total_bytes']:,}")
+    if not is_short:
+        by_pattern = collections.defaultdict(list)
+        for file in files:
+            by_pattern[file["pattern"]].append(file["size"])
+        lines += _section(
+            "by pattern",
+            sorted(by_pattern.items(), key=lambda item: -sum(item[1])),
+            lambda item: f"{sum(item[1]):>{width},}  {item[0]}  ({_count(len(item[1]), 'file')})",
+        )
+    lines += _section(
+        "embedded, largest first",
+        files,
+        lambda file: f"{file['size']:>{width},}  {file['path']}  ({file['pattern']})",
+        most,
+    )
+    twins = [file for file in files if file["same_as"] is not None]
+    lines += _section(
+        "stored once", twins, lambda file: f"{file['path']} = {file['same_as']}", most
+    )
+    for reason in sorted({entry["reason"] for entry in report["left_out"]}):
+        paths = [entry["path"] for entry in report["left_out"] if entry["reason"] == reason]
+        lines += _section(f"left out ({reason})", paths, str, most)
+    return lines

@@ -1,0 +1,1 @@
+"""All that differs between the programs that call the generator: one module for each."""

@@ -1,0 +1,1 @@
+"""Writes and reads images. docs/image-format.md is the specification."""

@@ -1,0 +1,1 @@
+"""Reads what the user wrote (keywords, .embed files, directives) into a Request."""

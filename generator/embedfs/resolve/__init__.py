@@ -1,0 +1,1 @@
+"""Finds the files that a set names, and applies the rules for leaving out."""
