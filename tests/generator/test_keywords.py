@@ -44,11 +44,44 @@ def base(tmp_path):
         ("PATTERNS DATA FILE DATA AS DATA", "DATA"),
         ("PATTERNS out.lnk/deep FOLLOW_SYMLINKS", "out.lnk/deep/x"),
         ("PATTERNS web/**/** EXCLUDE web/[an]*", "web/index.html"),
+        ("PATTERNS [id].js", "[id].js"),
+        ("PATTERNS BASE/DATA all:BASE/web/_* BASE/[id].js", "DATA [id].js web/_next/a"),
+        ("BASE_DIR out.lnk PATTERNS BASE/../other/*.png BASE/out.lnk/deep", "deep/x logo.png"),
+        ("FROM web PATTERNS *.html FROM ../other PATTERNS *.html OVERRIDE", "index.html"),
         ("FILE DATA AS straße FILE LICENSE AS strasse", "strasse straße"),
     ],
 )
 def test_embeds(base, tmp_path, words, expected):
-    assert list(files_in(generate(base, tmp_path / "out", *words.split()))) == expected.split()
+    given = re.sub(r"BASE(?=/)", str(base), words).split()
+    assert list(files_in(generate(base, tmp_path / "out", *given))) == expected.split()
+
+
+def test_a_embed_file_takes_override_and_the_later_group_wins(base, tmp_path):
+    (base / "a.embed").write_text(
+        "FROM web PATTERNS *.html\nFROM ../other OVERRIDE PATTERNS *.html"
+    )
+    assert files_in(generate(base, tmp_path / "out", "a.embed")) == {
+        "index.html": b"../other/index.html"
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.embed", r'FILE "C:\Users\me\a" AS a', "1:6: note: .*write a Windows path with /"),
+        (
+            "a.embed",
+            r'PATTERNS "\ud83d\ude00"',
+            r"1:10: error: \\ud83d is half of a surrogate pair",
+        ),
+        ("a.embed", 'PATTERNS "a"b', "a space must follow a quoted word"),
+        ("a.EMBED", "PATTERNS DATA", "its name must end in lower case"),
+    ],
+)
+def test_a_embed_files_slips_are_named(base, tmp_path, name, text, expected):
+    (base / name).write_text(text)
+    assert re.search(expected, complaint(base, tmp_path / "out", name))
+    assert re.search(expected, call(base, "explain", name)[2])
 
 
 @pytest.mark.parametrize(
@@ -87,7 +120,16 @@ def test_embeds(base, tmp_path, words, expected):
         ("SOURCES a.cpp PATTERNS web", "PATTERNS cannot be used with SOURCES"),
         ("TYPE string C_API PATTERNS DATA", "C_API needs TYPE fs"),
         ("--frobnicate x PATTERNS DATA", "unknown option --frobnicate"),
+        ("OVERRIDE FROM web PATTERNS *.js", "put them after FROM"),
+        ("PATTERNS DATA OVERRIDE OVERRIDE", "OVERRIDE is given twice"),
+        ("FILE DATA AS x FILE LICENSE AS x OVERRIDE", "two files would be embedded as x"),
+        ("FROM web PATTERNS *.js BASE_DIR web", "BASE_DIR must come before FROM"),
+        ("PATTERNS /etc/passwd", "invalid pattern syntax\n.*stays inside its base"),
         # The notes.
+        (r"PATTERNS 'web\*.js'", "note: separate directories with /"),
+        ("PATTERNS web/*.JS", "take web/app.js.\n.*only in case"),
+        ("PATTERNS DATA !web/app.js", "note: ! negates nothing .* write EXCLUDE web/app.js"),
+        ("PATTERNS web/dist", "there is no web/dist in .*\n.*DEPENDS .* OPTIONAL"),
         ("PATTERNS ../other", "note: .*BASE_DIR"),
         ("PATTERNS ./web/", "note: write it as web\n"),
         ("PATTERNS .", r"note: write \*\* for everything"),

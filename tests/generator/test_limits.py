@@ -1,18 +1,12 @@
 """Bad surroundings and oversized input: a clear error, and nothing left that could be trusted."""
 
-import os
 import resource
 
 import pytest
 from embedfs.base import files
-from support import LAUNCH, run
+from support import AS_A_USER, LAUNCH, run
 from support.generator import complaint, files_in, generate
 from support.trees import write_files
-
-# Root may read anything unless it gives that up.
-AS_A_USER = (
-    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
-)
 
 
 def launch(folder, *words, megabytes=1024, fails=True):

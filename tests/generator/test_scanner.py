@@ -2,7 +2,7 @@ import random
 
 import pytest
 from embedfs.request.directives import find_sets
-from support.generator import call
+from support.generator import call, generate
 from support.trees import write_files
 
 HEAD = "#include <embedfs/embed.hpp>\n"
@@ -41,6 +41,11 @@ def scan(text):
         ("// embedded elsewhere\nextern const embedfs::fs w;\n" + MARK + FS, "v", "fs"),
         ("using namespace OPENEXR_NAMESPACE;\nenum {START_NAMESPACE};\n" + MARK + FS, "v", "fs"),
         (MARK + FS + "#define TRY try {\nvoid f() { TRY } catch (...) {} }", "v", "fs"),
+        ("X_NAMESPACE_BEGIN namespace d {\n} X_NAMESPACE_END\n" + MARK + FS, "v", "fs"),
+        ("X_NAMESPACE_BEGIN\nint i; X_NAMESPACE_END\n" + MARK + FS, "v", "fs"),
+        ("export module m;\n" + MARK + 'export extern "C++" const embedfs::fs v;', "v", "fs"),
+        ('module m;\nextern "C++" {\n' + MARK + FS + "}", "v", "fs"),
+        ("struct module {};\nmodule m;\nint f(module x);\n" + MARK + FS, "v", "fs"),
         ("// //embedfs:embed off\n" + MARK + FS, "v", "fs"),
     ],
 )
@@ -84,10 +89,17 @@ def test_quoting_and_several_lines():
         ("LIB_BEGIN_NAMESPACE\n" + MARK + FS, "namespace that a macro opens"),
         ("QT_BEGIN_NAMESPACE\nVENDOR_NAMESPACE\n" + MARK + FS, "namespace that a macro opens"),
         ("#define NS app\nnamespace NS {\n" + MARK + FS + "}", "namespace that a macro names"),
-        ("namespace a { void f() { TRY } }\n" + MARK + FS + "}", "cannot tell which namespace"),
+        (
+            "namespace a { void f() { TRY } }\n" + MARK + FS + "}",
+            "cannot tell which namespace this directive is in",
+        ),
         ("#ifndef L\n#define L\n#else\n" + MARK + FS + "#endif", "var under #if"),
         ("#ifndef L\n#define L 0\n" + MARK + FS + "#endif", "var under #if"),
         (MARK + "extern const string_view v;", "of type string_view"),
+        ("export module m.n:part;\n" + MARK + FS, "var that belongs to a C++20 module"),
+        ("module m;\n" + MARK + "export " + FS, "var that belongs to a C++20 module"),
+        ("int i; X_NAMESPACE_BEGIN\n" + MARK + FS, "namespace that a macro opens"),
+        ("//embedfs:embed a // logo\n" + FS, "2:19: pattern //: invalid pattern syntax"),
         ("//embedfs: a\n" + FS, "misplaced"),
         ("//embed a\n" + FS, "misplaced"),
         ("//embedfsembed a\n" + FS, "misplaced"),
@@ -195,3 +207,22 @@ def test_any_text_gives_variables_or_faults():
     pieces += [MARK, FS, HEAD, "namespace ", "extern ", "const ", "embedfs::fs ", "v", "::"]
     outcomes = [scan("".join(rng.choices(pieces, k=25))) for _ in range(3000)]
     assert any(found for found, _ in outcomes) and any(faults for _, faults in outcomes)
+
+
+def test_a_comment_after_a_directive_is_named(tmp_path):
+    write_files(tmp_path, {"m.cpp": HEAD + "//embedfs:embed a // logo\n" + FS})
+    assert "put a comment on a line above it" in call(tmp_path, "explain", "SOURCES", "m.cpp")[2]
+
+
+def test_a_view_does_not_cost_a_file_its_encodings(tmp_path):
+    view = MARK + "extern const std::string_view text;\n"
+    write_files(tmp_path, {"m.cpp": HEAD + view + MARK + FS})
+    for text in ("one ", "two "):
+        write_files(tmp_path, {"a": text * 500})
+        generate(
+            tmp_path,
+            tmp_path / "out",
+            *["SOURCES", "m.cpp", "PRECOMPRESS", "br", "COMPRESS", "gzip"],
+        )
+        listed = call(tmp_path, "list", "out/assets.embed.state/image")[1]
+        assert listed.count(" plain+gzip+br a\n") == 2

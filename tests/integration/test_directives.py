@@ -1,5 +1,7 @@
 import pytest
+from support import LAUNCH, ROOT, run
 from support.project import Project
+from support.trees import write_files
 
 HEAD = "#include <embedfs/embed.hpp>\n"
 
@@ -182,3 +184,17 @@ def test_meson_sources_of_one_name_are_not_mixed_up(tmp_path, tools):
         project.write({f"{name}/far": f"{text} of {name}" for name in "ab"}).build()
         program = project.program().read_bytes()
         assert all(f"{text} of {name}".encode() in program for name in "ab")
+
+
+def test_a_directive_in_a_cpp20_module(tmp_path):
+    module = f"module;\n{HEAD}export module art;\n//embedfs:embed a\n"
+    module += 'export extern "C++" const std::string_view text;\n'
+    module += "export int size() { return static_cast<int>(text.size()); }\n"
+    main = "import art;\nint main() { return size() != 3; }\n"
+    write_files(tmp_path, {"art.cppm": module, "main.cpp": main, "a": "abc"})
+    run(LAUNCH, "generate", "SOURCES", "art.cppm", cwd=tmp_path)
+    compiler = ["clang++", "-std=c++20", f"-I{ROOT}/runtime", "-I."]
+    run(*compiler, "--precompile", "art.cppm", "-o", "art.pcm", cwd=tmp_path)
+    sources = ["main.cpp", "art.pcm", "assets.embed.cpp"]
+    run(*compiler, "-fprebuilt-module-path=.", *sources, cwd=tmp_path)
+    run(tmp_path / "a.out")

@@ -87,5 +87,13 @@ def test_documented_makefile_uses_pkg_config_and_the_installed_command(tmp_path,
     (project.build_dir / "assets.embed.o").unlink()
     assert "Circular" not in project.command(*make)
     assert project.contents() == contents
+    (project.build_dir / "assets.embed.d").unlink()
+    project.write({"data/all.bin": "again"}).command(*make)
+    assert project.contents()["data/all.bin"] == b"again"
+
+    run("cp", "-a", project.source, tmp_path / "copy")
+    (tmp_path / "copy/data/all.bin").write_text("the copy's")
+    project.command("make", "-C", tmp_path / "copy")
+    assert b"the copy's" in (tmp_path / "copy/out/app").read_bytes() and is_idle()
     assert snapshot(prefix) == before
     assert "data/renamed" in run(prefix / "bin/embedfs", "list", project.program())

@@ -8,6 +8,10 @@ ROOT = Path(__file__).resolve().parents[2]
 LAUNCH = ROOT / "generator" / "launch"
 # Where tools/setup.sh puts conda-forge environments.
 TOOLS = Path(os.environ.get("EMBEDFS_TOOLS", Path.home() / ".cache" / "embedfs"))
+# Root may read anything unless it gives that up.
+AS_A_USER = (
+    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+)
 
 
 def run(*command, fails=False, timeout=600, **options):

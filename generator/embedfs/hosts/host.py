@@ -77,7 +77,8 @@ class Host(Options):
 
     def allow_bare_patterns(self) -> None:
         """`explain assets` means `explain PATTERNS assets`."""
-        if self.words and self.words[0] not in KEYWORDS and not self.names_embed_file():
+        is_a_file = len(self.words) == 1 and self.words[0].lower().endswith(".embed")
+        if self.words and self.words[0] not in KEYWORDS and not is_a_file:
             self.words.insert(0, "PATTERNS")
 
     def names_embed_file(self) -> bool:

@@ -70,7 +70,8 @@ class Source:
         # The same length as the text, with comments and literals turned to spaces.
         self.code = _NOT_CODE.sub(self._blank, text.replace(_DIRECTIVE, " "))
         self.first_brace = len(text)
-        module = _MODULE.search(self.code) if "module" in self.code else None
+        # It comes before all code, so a later `module m;` declares a variable.
+        module = _MODULE.search(self.code.partition("{")[0])
         self.module_start = module.start() if module else len(text)
         self.directives = list(self._scan())
 

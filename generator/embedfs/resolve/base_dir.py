@@ -59,7 +59,8 @@ class BaseDir:
         parts = absolute.split("/")
         for count in range(1, len(parts) + 1):
             directory = "/".join(parts[:count]) + "/"
-            if "\0" not in directory and self.disk.follow(directory) == self.path:
+            is_usable = ".." not in parts[count:] and "\0" not in directory
+            if is_usable and self.disk.follow(directory) == self.path:
                 return "/".join(parts[count:]) or "**"
         return None
 
