@@ -37,6 +37,7 @@ function(_embedfs_finish)
       set_property(TARGET ${target} PROPERTY _EMBEDFS_${stem}_ALWAYS_RUNS 1)
     endif()
   endforeach()
+  _embedfs_wrap_links("${backends}")
 endfunction()
 
 # Makes CMake reconfigure, and so write a set's request files again, if one is damaged or deleted.

@@ -16,6 +16,7 @@ function(_embedfs_add_set target stem options words)
   set(later_calls "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},_EMBEDFS_${stem}_LATER_CALLS>>")
 
   _embedfs_toolchain_options(${target} toolchain)
+  _embedfs_link_obstacle(link_obstacle)
   get_target_property(type ${target} TYPE)
   string(
     APPEND options
@@ -23,7 +24,7 @@ function(_embedfs_add_set target stem options words)
     "--configurations=${CMAKE_CONFIGURATION_TYPES}\n--later-calls=${later_calls}\n"
     "--stamp=${stamp}\n--always-runs=$<TARGET_PROPERTY:${target},_EMBEDFS_${stem}_ALWAYS_RUNS>\n"
     "--jinja-path=${_EMBEDFS_JINJA_PATH}\n--backend=${EMBEDFS_BACKEND}\n"
-    "--target-type=${type}\n${toolchain}"
+    "--no-incremental-link-because=${link_obstacle}\n--target-type=${type}\n${toolchain}"
   )
   if(NOT type STREQUAL "OBJECT_LIBRARY")
     string(APPEND options "--target-file=$<TARGET_FILE:${target}>\n")

@@ -9,8 +9,8 @@ import sys
 from . import VERSION
 from .base.errors import UserError, UserErrors, report
 
-# Each is a module in commands/ with a function run(arguments). Only builds use the last two.
-COMMANDS = ("generate", "explain", "list", "extract", "check", "configure")
+# Each is a module in commands/ with a function run(arguments). Only builds use the last three.
+COMMANDS = ("generate", "explain", "list", "extract", "check", "configure", "link")
 
 _USAGE = """\
 usage: embedfs generate [OPTION]... KEYWORD VALUE...   write a set's object and sources

@@ -13,6 +13,7 @@ def test_explains_every_decision(tmp_path):
         """\
 embedded::assets (fs): 3 files, 1,508 bytes, 1,504 with equal files stored once
   back end: incbin (not object: no --probe was given)
+  incremental link: no (only CMake offers it)
   embedded, largest first:
     1,500  big  (b*)
         4  d/one  (d)

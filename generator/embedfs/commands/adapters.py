@@ -19,6 +19,14 @@ def backend_of(host: Host) -> backend.Backend:
     return backend.choose(host.toolchain(), host.request.backend, host.request.alignment)
 
 
+def link_obstacle(host: Host) -> str:
+    """Why an edit of this set needs a link. Empty if it does not."""
+    name = backend_of(host).name
+    if host.no_incremental_link_because or name == "object":
+        return host.no_incremental_link_because
+    return f"the {name} back end compiles the files"
+
+
 def inspect_set(
     host: Host, paths: Iterable[str], scrutiny: Scrutiny, marks: Container[bytes] = ()
 ) -> set[str]:

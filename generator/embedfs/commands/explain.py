@@ -17,7 +17,7 @@ from ..image.writer import group_into_images
 from ..resolve.inspection import scrutiny_of
 from ..resolve.notes import notes_for
 from ..resolve.selection import Selection
-from .adapters import backend_of, inspect_set
+from .adapters import backend_of, inspect_set, link_obstacle
 from .planning import find_files, is_writable
 
 _MAX_ROWS = 40  # in any one list of the text form
@@ -51,6 +51,8 @@ class Report(TypedDict):
     type: str
     backend: str
     backend_reason: str
+    incremental_link: bool
+    incremental_link_obstacle: str | None
     compress: str | None
     total_bytes: int
     distinct_bytes: int
@@ -121,12 +123,14 @@ def _report(host: Host, selection: Selection, files: list[File]) -> Report:
     notes = notes_for(selection)
     for note in notes:
         say(host.locate(note.place)[0], "note", note.text)
-    backend = backend_of(host)
+    backend, obstacle = backend_of(host), link_obstacle(host)
     return Report(
         name=selection.spec.qualified_name,
         type=selection.spec.type,
         backend=backend.name,
         backend_reason=backend.reason,
+        incremental_link=not obstacle,
+        incremental_link_obstacle=obstacle or None,
         compress=host.request.compress,
         total_bytes=sum(file["size"] for file in files),
         distinct_bytes=sum(file["size"] for file in files if file["same_as"] is None),
@@ -167,9 +171,11 @@ def _lines(report: Report) -> list[str]:
         total += f", {report['distinct_bytes']:,} with equal files stored once"
     if report["compress"]:
         total += f", before {report['compress']}"
+    obstacle = report["incremental_link_obstacle"]
     lines = [
         f"{report['name']} ({report['type']}): {total}",
         f"  back end: {report['backend']} ({report['backend_reason']})",
+        f"  incremental link: {f'no ({obstacle})' if obstacle else 'yes'}",
     ]
     is_short = len(files) <= _MAX_ROWS
     most = _MAX_ROWS if is_short else _LARGEST

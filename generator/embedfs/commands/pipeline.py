@@ -16,7 +16,7 @@ from ..emit.render import Renderer
 from ..emit.sources import Sources
 from ..image.model import Storage
 from ..state import baseline, cache
-from .adapters import backend_of, inspect_set, interface_of
+from .adapters import backend_of, inspect_set, interface_of, link_obstacle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,8 @@ def run(host: Host, comparison: Comparison) -> None:
     old = cache.load(host.state_dir, last.run_id) if last else None
     backend = backend_of(host).name
     storage = Storage(request.alignment, request.encodings, request.compress)
-    writer = ObjectWriter(outputs, storage, host.read_probe() if backend == "object" else None)
+    probe = host.read_probe() if backend == "object" else None
+    writer = ObjectWriter(outputs, storage, probe, has_rooms=not link_obstacle(host))
 
     for attempts_left in reversed(range(_ATTEMPTS)):
         try:

@@ -60,6 +60,7 @@ class Host(Options):
     origin = Option()  # the build file that holds the call
     build_root = Option()
     jinja_path = Option()
+    no_incremental_link_because = Option(default="only CMake offers it")  # empty if it works
 
     # The keywords that this host cannot honour, each with its error.
     refused: dict[str, str] = {}

@@ -5,10 +5,10 @@ from __future__ import annotations
 from hashlib import sha256
 
 from ..base.errors import UserError
-from ..base.files import CHUNK
 from ..base.limits import MAX_BYTES, MAX_IMAGE_BYTES, MIN_IMAGE_ALIGNMENT
 from .model import Blob, Contents
 from .reading import LARGE, read_file
+from .stretches import Stretch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 class Store:
     """Appends contents to `out`.
 
-    `unchanged` says where files that need no reading lie in `old_file`, which a finished run wrote.
+    `unchanged` says where files that need no reading lie in the last file, which a finished run
+    wrote. They leave holes in `out`, and `stretches` says what belongs there.
     """
 
     def __init__(
@@ -31,19 +32,18 @@ class Store:
         out: BinaryIO,
         storage: Storage,
         stats: dict[str, FileStat],
-        old_file: BinaryIO,
         unchanged: Contents,
     ) -> None:
         self.storage = storage
         self.contents = Contents(unchanged.digests.copy(), {})
+        self.stretches: list[Stretch] = []
         self._out = out
         self._alignment = storage.alignment
         self._stats = stats
-        self._old_file = old_file
         self._old_blobs = unchanged.blobs
         self._in_image: dict[bytes, Blob] = {}
         self._position = out.tell()
-        # A stretch of the old file that is still to be copied, and how far it moves.
+        # The stretch that is still growing.
         self._copy_start = self._copy_end = self._copy_shift = 0
 
     def begin_image(self) -> int:
@@ -57,7 +57,7 @@ class Store:
         self._position = position
 
     def end_image(self) -> int:
-        self._copy_stretch()
+        self._end_stretch()
         self._check_size()
         self._out.truncate(self._position)
         self.contents.blobs.update(self._in_image)
@@ -108,7 +108,7 @@ class Store:
         return tree.must_be_plain or not (compress and encoded_sizes[encodings.index(compress)])
 
     def _reuse(self, old: Blob) -> Blob:
-        """Gives an old blob its new place, but copies nothing yet.
+        """Gives an old blob its new place, but copies nothing.
 
         Neighbours that move by the same distance join one stretch, padding and all. So an edit
         costs a few large copies, and not one for each file.
@@ -119,7 +119,7 @@ class Store:
             start += -start % self._alignment
         shift = start - old_start
         if old_padding_start != self._copy_end or shift != self._copy_shift:
-            self._copy_stretch()
+            self._end_stretch()
             self._copy_start, self._copy_shift = old_start, shift
         self._copy_end = old_end
         self._position = end = old_end + shift
@@ -127,21 +127,14 @@ class Store:
             return old
         return Blob._make((padding_start, start, end, plain_size, encoded_sizes))
 
-    def _copy_stretch(self) -> None:
-        start, end = self._copy_start, self._copy_end
-        if start < end:
-            self._old_file.seek(start)
-            self._out.seek(start + self._copy_shift)
-            buffer = memoryview(bytearray(min(CHUNK, end - start)))
-            for at in range(start, end, CHUNK):
-                piece = buffer[: end - at]
-                self._old_file.readinto(piece)  # type: ignore[attr-defined]
-                self._out.write(piece)
+    def _end_stretch(self) -> None:
+        if self._copy_start < self._copy_end:
+            self.stretches.append(Stretch(self._copy_start, self._copy_end, self._copy_shift))
         self._copy_start = self._copy_end = 0
 
     def _start_blob(self, aligned: bool) -> int:
         self._check_size()
-        self._copy_stretch()
+        self._end_stretch()
         if self._out.tell() != self._position:
             self._out.seek(self._position)
         padding = -self._position % self._alignment if aligned else 0
