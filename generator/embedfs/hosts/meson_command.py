@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from ..base.errors import UserError
 from ..base.files import AtomicFile
@@ -14,6 +15,8 @@ from .meson import MesonStep
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..request.model import NamedFile, Request
+
+_SECONDS_FOR_ANOTHER_NINJA = 2
 
 
 class MesonCommand(MesonStep):
@@ -44,7 +47,12 @@ class MesonCommand(MesonStep):
         return super().request_key() + ascii([group.files for group in self.request.spec.groups])
 
     def finish(self) -> None:
-        # Ninja deletes a depfile once it has read it, so even an idle run must write one.
+        # Ninja deletes a depfile once it has read it, so even an idle run must write one. A Ninja
+        # that then found none would never run us again. So if one is still there, an overlapping
+        # build gets time to take it first; or it is a killed build's, and we go on.
+        deadline = time.monotonic() + _SECONDS_FOR_ANOTHER_NINJA
+        while os.path.exists(self.depfile) and time.monotonic() < deadline:
+            time.sleep(0.005)
         target = escape(self.declared.partition("\n")[0])
         with AtomicFile(self.depfile, f"{self.state_dir}/depfile.new") as out:
             out.write(os.fsencode(f"{target}: {ALWAYS}\n"))
