@@ -1,6 +1,8 @@
 """A CMake project with the incremental link on, which counts its links and can check a patch."""
 
 import re
+import shutil
+from pathlib import Path
 
 from support import run
 from support.project import Project
@@ -49,10 +51,15 @@ class LinkedProject(Project):
     def full_link(self, name):
         """Runs the last real link again, on today's inputs and into a folder of its own."""
         directory, *words = (self.log / f"{name}.command").read_text().splitlines()
-        (self.log / "full").mkdir(exist_ok=True)
-        words[words.index("-o") + 1] = output = self.log / "full" / name
-        self.command(*words, cwd=directory)
-        return output
+        # gold writes the output's path into a module, so that path must stay the same.
+        output, mirror = Path(words[words.index("-o") + 1]), self.log / "full"
+        shutil.rmtree(mirror, ignore_errors=True)
+        (mirror / output).parent.mkdir(parents=True)
+        for entry in Path(directory).iterdir():
+            if entry.name != output.parts[0]:
+                (mirror / entry.name).symlink_to(entry)
+        self.command(*words, cwd=mirror)
+        return mirror / output
 
     def check_equals_a_full_link(self, name="app"):
         ours, full = self.program(name), self.full_link(name)

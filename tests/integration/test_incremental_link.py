@@ -38,7 +38,7 @@ def built(folder, body=APP, *settings, options=(), **named):
     sources = {"show.cpp": SHOW, "main.cpp": CALLER}
     project.write({**sources, "t/a": "first", "t/b": "a secret", "symbols": "{ global: *; };"})
     project.configure(*options)
-    assert "app" in project.links()
+    assert project.links()
     return project
 
 
@@ -94,15 +94,15 @@ def test_edits_additions_and_removals(tmp_path, system, linker, tools):
     ],
 )
 def test_a_set_in_a_library(tmp_path, kind, system, linker):
-    version = "set_target_properties(art PROPERTIES VERSION 1.2)"
+    version = "set_target_properties(art app PROPERTIES VERSION 1.2)"
     project = built(tmp_path, library(kind) + version, system, linker)
     for text in "second", "the third":
         assert edit(project, text) == set()
-        for name in ["app"] if kind == "STATIC" else ["app", "libart.so.1.2"]:
+        for name in ["app-1.2"] if kind == "STATIC" else ["app-1.2", "libart.so.1.2"]:
             project.check_equals_a_full_link(name)
     assert project.steps() == set()
     project.write({"show.cpp": SHOW + "int more;"})
-    assert "app" in edit(project, "with a source")
+    assert "app-1.2" in edit(project, "with a source")
 
 
 @matrix

@@ -5,14 +5,14 @@ from __future__ import annotations
 import collections
 import json
 from collections.abc import Callable, Sequence
-from hashlib import sha256
 from typing import TypedDict, TypeVar
 
 from ..base.errors import UserError, printable, say
-from ..base.files import CHUNK, FileChanged
+from ..base.files import FileChanged
 from ..base.limits import check_size
 from ..base.stats import file_stat
 from ..hosts.host import Host, open_hosts
+from ..image.reading import digest_of
 from ..image.writer import group_into_images
 from ..resolve.inspection import scrutiny_of
 from ..resolve.notes import notes_for
@@ -98,7 +98,7 @@ def _reports(host: Host, selections: list[Selection]) -> list[Report]:
     check_size(sizes, host.request.alignment)
     counts = collections.Counter(sizes.values())
     # A file with a size of its own has no twin, so it need not be read.
-    contents = {real: _digest(real) if counts[size] > 1 else real for real, size in sizes.items()}
+    contents = {real: digest_of(real) if counts[size] > 1 else real for real, size in sizes.items()}
     reports = {}
     for image in group_into_images([is_writable(each.spec) for each in selections]):
         stored: dict[object, str] = {}
@@ -141,14 +141,6 @@ def _report(host: Host, selection: Selection, files: list[File]) -> Report:
         ],
         notes=[note.text for note in notes],
     )
-
-
-def _digest(path: str) -> bytes:
-    hasher = sha256()
-    with open(path, "rb", buffering=0) as file:
-        while chunk := file.read(CHUNK):
-            hasher.update(chunk)
-    return hasher.digest()
 
 
 def _count(number: int, noun: str) -> str:

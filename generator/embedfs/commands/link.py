@@ -16,6 +16,8 @@ from ..emit.carriers import read_carrier
 from ..emit.elf import find_build_id
 from ..emit.patch import FileToPatch, aside_of, find_rooms, write_room
 from ..hosts.link_command import Arguments, LinkCommand, listed_inputs
+from ..hosts.options import Option, Options
+from ..image.reading import digest_of
 from ..state import last_link
 from ..state.last_link import LastLink, input_stat, output_stat
 from ..state.lock import Lock
@@ -30,14 +32,22 @@ if TYPE_CHECKING:
 _SETBACKS = (OSError, UserError, FileChanged)
 
 
+class _CommandLine(Options):
+    """What comes before the command."""
+
+    cache_dir = Option()
+    is_touched = Option()  # 1 if the build gives the output a new date after each link
+
+
 def run(arguments: list[str]) -> None:
-    if len(arguments) < 2 or not arguments[0].startswith("--cache-dir="):
+    options = _CommandLine(arguments)
+    if not options.cache_dir or not options.words:
         raise UserError("link is for the CMake module's own use")
-    command = LinkCommand(arguments[1:])
+    command = LinkCommand(options.words)
     if not command.output:
         _run_linker(command.words)
         return
-    link = _Link(command, arguments[0].partition("=")[2])
+    link = _Link(command, options)
     with Lock(link.state_dir):
         try:
             if link.patch():
@@ -52,11 +62,12 @@ def run(arguments: list[str]) -> None:
 class _Link:
     """The two ways to bring one linked file up to date."""
 
-    def __init__(self, command: LinkCommand, cache_dir: str) -> None:
+    def __init__(self, command: LinkCommand, options: _CommandLine) -> None:
         self._command = command
-        self._cache_dir = cache_dir
+        self._cache_dir = options.cache_dir
+        self._is_touched = bool(options.is_touched)
         self.output = os.path.abspath(command.output)
-        self.state_dir = last_link.directory_for(cache_dir, self.output)
+        self.state_dir = last_link.directory_for(options.cache_dir, self.output)
 
     def patch(self) -> bool:
         """False if it takes a link."""
@@ -164,6 +175,7 @@ class _Link:
                 is_library=arguments.makes_library(),
                 fixes_build_id=arguments.fixes_build_id(),
                 output=(),
+                output_digest=b"",
             )
             self._save(link)
 
@@ -173,7 +185,9 @@ class _Link:
         status = os.stat(self.output)
         if status.st_mtime_ns % 10**9:
             os.utime(self.output, ns=(status.st_atime_ns, status.st_mtime_ns - 1))
-        last_link.save(self.state_dir, link._replace(output=output_stat(self.output)))
+        digest = digest_of(self.output) if self._is_touched else b""
+        link = link._replace(output=output_stat(self.output), output_digest=digest)
+        last_link.save(self.state_dir, link)
 
 
 def _rooms(carriers: dict[str, Carrier]) -> list[tuple[str, Room]]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
+from hashlib import sha256
 
-from ..base.files import FileChanged, unreadable
+from ..base.files import CHUNK, FileChanged, unreadable
 from ..base.stats import FileStat, file_stat
 
 LARGE = 2 << 20  # a file of this size or more is streamed, and hashed on a second core
@@ -14,6 +15,14 @@ def check_unchanged(path: str, stat: FileStat) -> None:
     """After a read, this shows that the bytes are those of one version of the file."""
     if file_stat(path) != stat:
         raise FileChanged(path)
+
+
+def digest_of(path: str) -> bytes:
+    digest = sha256()
+    with open(path, "rb", buffering=0) as file:
+        while chunk := file.read(CHUNK):
+            digest.update(chunk)
+    return digest.digest()
 
 
 def read_file(path: str, stat: FileStat) -> bytes:

@@ -8,6 +8,7 @@ from zlib import crc32
 
 from ..base.record import Record
 from ..emit.carriers import Carrier, Room
+from ..image.reading import digest_of
 from . import storage
 
 
@@ -25,6 +26,7 @@ class LastLink(Record):
     is_library: bool
     fixes_build_id: bool
     output: tuple[int, ...]  # from output_stat()
+    output_digest: bytes  # empty, unless the build is known to touch the output
 
 
 def input_stat(path: str) -> tuple[int, ...]:
@@ -43,11 +45,15 @@ def output_stat(path: str) -> tuple[int, ...]:
     return (*input_stat(path), status.st_nlink, status.st_mode)
 
 
-def _is_as_left(path: str, left: tuple[int, ...]) -> bool:
+def _is_as_left(path: str, link: LastLink) -> bool:
     *now, changed, links, mode = output_stat(path)
-    *then, changed_then, links_then, mode_then = left
+    *then, changed_then, links_then, mode_then = link.output
+    if mode != mode_then:
+        return False
     # A new hard link moves the change time too.
-    return (now, mode) == (then, mode_then) and (changed == changed_then or links != links_then)
+    if now == then and (changed == changed_then or links != links_then):
+        return True
+    return bool(link.output_digest) and digest_of(path) == link.output_digest
 
 
 def directory_for(cache_dir: str, output: str) -> str:
@@ -70,4 +76,4 @@ def load(directory: str, output: str) -> LastLink | None:
         path: Carrier(list(map(Room._make, rooms)), rest)
         for path, (rooms, rest) in link.carriers.items()
     }
-    return link._replace(carriers=carriers) if _is_as_left(output, link.output) else None
+    return link._replace(carriers=carriers) if _is_as_left(output, link) else None
