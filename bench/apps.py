@@ -120,6 +120,7 @@ class Embedfs(CMakeApp):
         generator: str = "Ninja",
         cmake: str = "cmake",
         checkout: Path = REPO,
+        **variables: object,
     ) -> None:
         """Embeds assets/, and each other folder at the top of the tree as a set of its own."""
         super().__init__(tree)
@@ -131,6 +132,7 @@ class Embedfs(CMakeApp):
             OPTIONS=";".join(keywords),
             MORE_SETS=";".join(sorted(more_sets)),
             EMBEDFS_CHECKOUT=checkout,
+            **variables,
         )
 
 
@@ -155,9 +157,13 @@ class Makefile(App):
 class Qt(CMakeApp):
     """qt6_add_big_resources, which unlike plain rcc keeps the bytes away from the compiler."""
 
-    def __init__(self, tree: Tree, options: Iterable[str] = ("--no-compress",)) -> None:
+    def __init__(
+        self, tree: Tree, options: Iterable[str] = ("--no-compress",), **variables: object
+    ) -> None:
         super().__init__(tree)
-        self.set_up(TOOL="qt", LIST=tree.root / "assets.qrc", OPTIONS=";".join(options))
+        self.set_up(
+            TOOL="qt", LIST=tree.root / "assets.qrc", OPTIONS=";".join(options), **variables
+        )
 
     def list_files(self) -> None:
         write_qrc(self.tree)
@@ -169,7 +175,7 @@ class Table(CMakeApp):
     compiler: object = "g++"
     flags = ""
 
-    def __init__(self, tree: Tree, generator: str = "Ninja") -> None:
+    def __init__(self, tree: Tree, generator: str = "Ninja", **variables: object) -> None:
         super().__init__(tree)
         self.source = self.folder.with_suffix(".cpp")
         self.set_up(
@@ -178,6 +184,7 @@ class Table(CMakeApp):
             LIST=self.source,
             TABLE_COMPILER=self.compiler,
             OPTIONS=self.flags,
+            **variables,
         )
 
     def initializer(self, file: Path) -> str:

@@ -34,6 +34,12 @@ class Tree:
             file.write(stamp())
         return self.paths[0]
 
+    def grow(self) -> str:
+        """An edit that also makes the file longer."""
+        with (self.root / self.paths[0]).open("ab") as file:
+            file.write(stamp() * 4)
+        return self.edit()
+
     def add(self) -> str:
         """Adds a file beside the edited one, and gives its path."""
         path = f"{Path(self.paths[0]).parent}/added{len(self.paths)}.txt"

@@ -15,7 +15,17 @@ from harness import Bench, BenchError
 
 HERE = Path(__file__).resolve().parent
 # These lead the table, in this order. Any other suite follows by name.
-LEADING = ["edit", "builds", "backends", "compress", "configure", "scale", "commands", "compiling"]
+LEADING = [
+    "incremental",
+    "edit",
+    "builds",
+    "backends",
+    "compress",
+    "configure",
+    "scale",
+    "commands",
+    "compiling",
+]
 
 
 def suite_names() -> list[str]:

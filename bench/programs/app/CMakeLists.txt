@@ -7,6 +7,29 @@ add_executable(app main.cpp load_${TOOL}.cpp)
 # An `ld` in this folder picks the linker, so that changing it needs no second build tree.
 target_link_options(app PRIVATE -B${CMAKE_CURRENT_BINARY_DIR}/linker)
 
+# Sets `variable` to llvm-config's answer, as a list.
+function(ask_llvm variable)
+  execute_process(COMMAND llvm-config-14 ${ARGN} OUTPUT_VARIABLE answer COMMAND_ERROR_IS_FATAL ANY)
+  separate_arguments(answer UNIX_COMMAND "${answer}")
+  set(${variable} ${answer} PARENT_SCOPE)
+endfunction()
+
+# Makes the program a large one. It links what a call of each LLVMInitializeAll...() would.
+if(WITH_LLVM)
+  ask_llvm(libraries --link-static --libfiles --system-libs all-targets)
+  target_link_libraries(app PRIVATE ${libraries})
+  ask_llvm(machines --targets-built)
+  foreach(
+    part
+    IN
+    ITEMS TargetInfo Target TargetMC AsmPrinter AsmParser Disassembler
+  )
+    foreach(machine IN LISTS machines)
+      target_link_options(app PRIVATE LINKER:--undefined=LLVMInitialize${machine}${part})
+    endforeach()
+  endforeach()
+endif()
+
 if(TOOL STREQUAL "embedfs")
   include(../use_embedfs.cmake)
   embed_resources(app NAME assets BASE_DIR ${TREE} PATTERNS assets ${OPTIONS})
