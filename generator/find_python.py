@@ -1,11 +1,15 @@
 """Prints the Python that builds should use, then the folders that hold its Jinja2, one a line.
 
 This runs on its own, under whichever Python 3 a build system found, which may be too old for the
-generator. With --self, it considers only that interpreter.
+generator. With --self, it considers only that interpreter. With --meson FILE, it answers in FILE.
 """
 
 import os
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 INSTALL_JINJA = (
     "sudo apt install python3-jinja2"
@@ -35,27 +39,41 @@ def _this_python() -> Python:
     return Python(sys.executable, *sorted(set(folders)))
 
 
-def _other_pythons() -> "list[Python]":
-    """Those on PATH, up to the first that has Jinja2."""
+def _programs() -> "Iterator[str]":
+    """What may be a Python: the usual names on PATH, and then those such as python3.11."""
+    import glob
+    import re
     import shutil
+
+    if sys.flags.no_site:  # which hid this Python's own packages
+        yield sys.executable
+    folders = list(filter(None, os.get_exec_path()))
+    for folder in folders:
+        yield from filter(None, (shutil.which(name, path=folder) for name in ("python3", "python")))
+    for folder in folders:
+        for program in sorted(glob.glob(os.path.join(glob.escape(folder), "python3.*"))):
+            if re.search(r"python3\.\d+(\.exe)?$", program):
+                yield program
+
+
+def _other_pythons() -> "list[Python]":
+    """Up to the first that has Jinja2."""
     import subprocess
 
     found = []
-    tried = {sys.executable}
-    for folder in os.get_exec_path():
-        for name in ("python3", "python"):
-            program = shutil.which(name, path=folder) if folder else None
-            if program is None or program in tried:
-                continue
-            tried.add(program)
-            command = [program, "-B", __file__, "--self"]
-            try:
-                answer = subprocess.check_output(command, stderr=subprocess.DEVNULL)
-            except (OSError, subprocess.CalledProcessError):
-                continue
-            found.append(Python(*os.fsdecode(answer).splitlines()))
-            if found[-1].jinja_folders:
-                return found
+    tried = set() if sys.flags.no_site else {sys.executable}
+    for program in _programs():
+        if program in tried:
+            continue
+        tried.add(program)
+        command = [program, "-B", __file__, "--self"]
+        try:
+            answer = subprocess.check_output(command, stderr=subprocess.DEVNULL)
+        except (OSError, subprocess.CalledProcessError):
+            continue
+        found.append(Python(*os.fsdecode(answer).splitlines()))
+        if found[-1].jinja_folders:
+            break
     return found
 
 
@@ -67,9 +85,24 @@ def find() -> Python:
     return max(found, key=lambda python: (bool(python.jinja_folders), bool(python.program)))
 
 
+def _write_for_meson(python: Python, path: str) -> None:
+    """Meson may decode what we print by a Windows code page, but its keyval module reads UTF-8.
+
+    Meson watches a program by its real path, so the build must use that one.
+    """
+    program = python.program and os.path.realpath(python.program)
+    text = "program=" + program + "\njinja_path=" + "|".join(python.jinja_folders) + "\n"
+    text = text.replace(os.sep, "/").replace("%", "%25").replace("#", "%23")  # starts a comment
+    with open(path, "wb") as file:
+        file.write(os.fsencode(text))
+
+
 if __name__ == "__main__":
     best = find()
-    lines = [best.program, *best.jinja_folders] if best.program else []
-    sys.stdout.buffer.write(os.fsencode("\n".join(lines).replace(os.sep, "/")))
+    if sys.argv[1:2] == ["--meson"]:
+        _write_for_meson(best, sys.argv[2])
+    else:
+        lines = [best.program, *best.jinja_folders] if best.program else []
+        sys.stdout.buffer.write(os.fsencode("\n".join(lines).replace(os.sep, "/")))
     if not best.jinja_folders:
         sys.stderr.write(INSTALL_JINJA)

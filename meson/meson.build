@@ -11,31 +11,28 @@ endif
 # Python and Jinja2
 
 # Any Python 3 can run our own search, but a name may lead to Python 2 or to a stub.
-found = ['']
+found = {}
 foreach name : ['python3', 'python', 'py']
   python = find_program(name, required: false, native: true)
   if python.found()
-    search = run_command(python, '-B', root / 'generator/find_python.py', check: false)
+    answer = meson.current_build_dir() / 'python.txt'
+    search = run_command(python, '-B', root / 'generator/find_python.py', '--meson', answer,
+      check: false)
     if search.returncode() == 0
-      found = search.stdout().split('\n')
+      foreach key, value : import('keyval').load(answer)
+        found += {key: value.replace('%23', '#').replace('%25', '%')}
+      endforeach
       break
     endif
   endif
 endforeach
-if found[0] == ''
+if found.get('program', '') == ''
   error('embedfs needs Python 3.9 or later: sudo apt install python3 python3-jinja2')
 endif
-# Meson reconfigures, and so finds another Python, when a program that it has run goes missing. It
-# watches the program's real path, so the build must use that one.
-real_path = 'import os, sys; sys.stdout.buffer.write(os.fsencode(os.path.realpath(sys.executable)))'
-python = find_program(
-  run_command(found[0], '-I', '-S', '-c', real_path, check: true).stdout(),
-  native: true,
-)
-jinja_path = []
-foreach line : found
-  jinja_path += line == found[0] ? [] : [line]
-endforeach
+python = find_program(found['program'], native: true)
+# Meson reconfigures, and so finds another Python, when a program that it has run goes missing.
+run_command(python, '-I', '-S', '-c', 'pass', check: true)
+jinja_path = found['jinja_path'] == '' ? [] : found['jinja_path'].split('|')
 if jinja_path.length() == 0
   foreach name : ['embedfs-jinja2', 'embedfs-markupsafe']
     fetched = subproject(name, required: false)
@@ -133,7 +130,8 @@ foreach library, package : get_option('embed_codecs') ? {'z': 'zlib', 'zstd': 'l
   if not codec.found()
     header = library == 'z' ? 'zlib.h' : 'zstd.h'
     codec = cpp.find_library(library, has_headers: header, required: false)
-  elif codec.get_variable(pkgconfig: 'prefix', default_value: '') == '/usr'
+  elif (codec.get_variable(pkgconfig: 'prefix', default_value: '') == '/usr'
+      and not get_option('prefer_static'))
     # Meson would give the shared library's full path, which breaks a link with -static.
     codec = declare_dependency(link_args: '-l' + library)
   endif

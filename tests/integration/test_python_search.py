@@ -169,3 +169,48 @@ def test_a_python_that_has_moved_is_replaced(tmp_path, machine, system, install)
         assert project.contents() == {"a": place.encode()}
         assert project.steps() == set()
         shutil.rmtree(tmp_path / place)
+
+
+def test_a_python_with_only_a_versioned_name_is_found(app, machine, tmp_path):
+    program = tmp_path / "bin" / "python{}.{}".format(*sys.version_info)
+    program.parent.mkdir()
+    shutil.copy(sys.executable, program)
+    # After a python3 that lacks Jinja2, and alone. Meson would then offer its own Python.
+    for others in [["bare/bin"], []] if app.system != "meson" else [["bare/bin"]]:
+        set_path(app, machine, *others, program.parent)
+        app.configure()
+        assert f"{program} -I -S" in (app.build_dir / "build.ninja").read_text()
+        shutil.rmtree(app.build_dir)
+
+
+def test_cmake_tries_the_projects_own_python_first(project, machine, tmp_path):
+    set_path(project, machine, "shim")
+    project.app("PATTERNS main.cpp").configure()
+    own = shutil.copy(sys.executable, tmp_path / "own")
+    lacks_jinja = machine / "bare/bin/python3"
+    for named, used in ((own, own), (lacks_jinja, sys.executable)):
+        project.configure(f"-DPython3_EXECUTABLE={named}")
+        assert f"{used} -I -S" in (project.build_dir / "build.ninja").read_text()
+
+
+# As on Windows when its output is a pipe.
+MESON_WITH_A_CODE_PAGE = """
+import locale, sys
+from mesonbuild import mesonmain
+locale.getpreferredencoding = lambda *_: "cp1252"
+sys.stdout.reconfigure(encoding="cp1252", errors="replace")
+sys.exit(mesonmain.run(sys.argv[1:], "/usr/bin/meson"))
+"""
+
+
+def test_meson_finds_a_python_whose_path_its_code_page_cannot_spell(tmp_path, machine):
+    folder = tmp_path / "Zoë 世界 #1 %23"
+    folder.mkdir()
+    shutil.copy(sys.executable, folder / "python3")
+    project = Project(tmp_path, "meson").write({"a": "a"}).app("PATTERNS a")
+    set_path(project, machine, folder)
+    meson = ["/usr/bin/python3", "-c", MESON_WITH_A_CODE_PAGE]
+    project.command(*meson, "setup", project.build_dir, project.source)
+    assert "世界" in (project.build_dir / "build.ninja").read_text()
+    project.build()
+    assert project.contents() == {"a": b"a"}
