@@ -29,6 +29,10 @@ function(_embedfs_add_set target stem options words)
   if(NOT type STREQUAL "OBJECT_LIBRARY")
     string(APPEND options "--target-file=$<TARGET_FILE:${target}>\n")
   endif()
+  if(CMAKE_GENERATOR MATCHES "Visual Studio")
+    get_target_property(home ${target} BINARY_DIR)
+    string(APPEND options "--object-dir=${home}/${target}.dir/$<CONFIG>\n")
+  endif()
   _embedfs_write_request(${target} ${stem} "${options}--${words}" request)
 
   set(byproducts "${base}.embed.hpp" "${base}.embed.cpp" "${base}.embed.o")
@@ -42,9 +46,8 @@ function(_embedfs_add_set target stem options words)
     list(APPEND byproducts "${public}.embed.hpp" "${public}.embed.h")
     _embedfs_make_public(${target} "${out}/public" "${public}.embed.hpp;${public}.embed.h")
   endif()
-  set(codec_include "")
   if(words MATCHES "\n=COMPRESS\n=(gzip|zstd)\n")
-    _embedfs_link_codec(${target} ${CMAKE_MATCH_1} codec_include)
+    _embedfs_link_codec(${target} ${CMAKE_MATCH_1})
   endif()
 
   _embedfs_command(generate generate --host=cmake)
@@ -65,7 +68,7 @@ function(_embedfs_add_set target stem options words)
   _embedfs_step_target(${target} step)
   target_sources(${step} PRIVATE "${stamp}")
 
-  _embedfs_attach_source(${target} "${base}.embed.cpp" "${codec_include}")
+  _embedfs_attach_source(${target} "${base}.embed.cpp")
   target_include_directories(${target} PRIVATE "${out}")
   _embedfs_add_explain_target(${target} "${request}")
   set_property(TARGET ${target} APPEND PROPERTY _EMBEDFS_STEMS ${stem})
@@ -106,14 +109,13 @@ function(_embedfs_step_target target variable)
   set(${variable} ${step} PARENT_SCOPE)
 endfunction()
 
-function(_embedfs_attach_source target source codec_include)
+function(_embedfs_attach_source target source)
   _embedfs_in_each_configuration("${source}" paths)
   set_source_files_properties(
     ${paths}
     TARGET_DIRECTORY ${target}
     PROPERTIES
       GENERATED ON
-      INCLUDE_DIRECTORIES "${codec_include}"
       SKIP_UNITY_BUILD_INCLUSION ON
       SKIP_PRECOMPILE_HEADERS ON
       SKIP_AUTOGEN ON

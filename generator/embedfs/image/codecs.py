@@ -23,6 +23,7 @@ _PACKAGES = {
     "zstd": "libzstd: apt install libzstd1, brew install zstd or conda install zstd",
     "brotlienc": "Brotli: apt install libbrotli1, brew install brotli or conda install brotli",
 }
+_COMPRESSORS = {"zstd": "ZSTD_compress", "brotlienc": "BrotliEncoderCompress"}
 _libraries: dict[str, CDLL] = {}
 
 
@@ -83,19 +84,39 @@ def decode(encoding: str, stored: bytes, size: int) -> bytes:
 
 def _library(name: str) -> CDLL:
     if name not in _libraries:
-        from ctypes import CDLL
-
-        file_name = {"darwin": f"lib{name}.1.dylib", "win32": f"{name}.dll"}.get(
-            sys.platform, f"lib{name}.so.1"
-        )
-        # The loader's own search, then conda's and Homebrew's folders, which it does not cover.
-        folders = ["", f"{sys.prefix}/lib", f"{sys.prefix}/Library/bin"]
-        for folder in [*folders, "/opt/homebrew/lib", "/usr/local/lib"]:
-            try:
-                _libraries[name] = CDLL(os.path.join(folder, file_name))
-                break
-            except OSError:
-                continue
-        else:
-            raise UserError(f"cannot load {file_name}; install {_PACKAGES[name]}")
+        _libraries[name] = _load(name)
     return _libraries[name]
+
+
+def _load(name: str) -> CDLL:
+    from ctypes import CDLL
+
+    variable = f"EMBEDFS_LIB{name.upper()}"
+    if named := os.environ.get(variable):
+        try:
+            library = CDLL(os.path.abspath(named))
+            getattr(library, _COMPRESSORS[name])
+            return library
+        except (OSError, AttributeError) as error:
+            raise UserError(f"cannot use {named}, which {variable} names: {error}") from None
+    paths = _usual_paths(name)
+    for path in paths:
+        try:
+            return CDLL(path)
+        except OSError:
+            continue
+    problem = f"cannot load {os.path.basename(paths[0])}; install {_PACKAGES[name]}"
+    raise UserError(problem, None, f"or put its path in the environment variable {variable}")
+
+
+def _usual_paths(name: str) -> list[str]:
+    if sys.platform == "win32":
+        # conda's folder, MSYS2's, and then PATH, which ctypes does not search by itself.
+        folders = [f"{sys.prefix}/Library/bin", f"{sys.prefix}/bin", sys.prefix]
+        folders += filter(os.path.isabs, os.get_exec_path())
+        files = [f"{name}.dll", f"lib{name}.dll"]
+    else:
+        # The loader's own search, then conda's and Homebrew's folders, which it does not cover.
+        folders = ["", f"{sys.prefix}/lib", "/opt/homebrew/lib", "/usr/local/lib"]
+        files = [f"lib{name}.1.dylib" if sys.platform == "darwin" else f"lib{name}.so.1"]
+    return [os.path.join(folder, file) for folder in folders for file in files]

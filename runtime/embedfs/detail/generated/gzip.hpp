@@ -3,7 +3,7 @@
 #define EMBEDFS_DETAIL_GENERATED_GZIP_HPP
 
 #if !__has_include(<zlib.h>)
-#error "COMPRESS gzip needs zlib's headers: apt install zlib1g-dev, then configure again"
+#error "COMPRESS gzip needs zlib for the target (native Debian: zlib1g-dev); configure again"
 #endif
 #include <zlib.h>
 

@@ -3,7 +3,7 @@
 #define EMBEDFS_DETAIL_GENERATED_ZSTD_HPP
 
 #if !__has_include(<zstd.h>)
-#error "COMPRESS zstd needs libzstd's headers: apt install libzstd-dev, then configure again"
+#error "COMPRESS zstd needs libzstd for the target (native Debian: libzstd-dev); configure again"
 #endif
 #include <zstd.h>
 #include <zstd_errors.h>
