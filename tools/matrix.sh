@@ -9,6 +9,14 @@ need_oldest
 need_newest
 need_conda ld64 ld64_osx-arm64=956 ld64_osx-64=956
 
+# Python for Windows, to run under Wine. From Linux, conda lays its noarch packages out for Linux.
+CONDA_SUBDIR=win-64 CONDA_OVERRIDE_WIN=10 need_conda windows python=3.9 jinja2 pytest zstd
+# shellcheck disable=SC2154 # setup.sh sets tools_dir
+if [[ -d $tools_dir/windows/lib ]]; then
+  cp -a "$tools_dir"/windows/lib/python3.9/site-packages "$tools_dir/windows/Lib"
+  rm -r "$tools_dir/windows/lib"
+fi
+
 # Package managers.
 need_conda vcpkg vcpkg=2023.04
 need_conda conan conan=2.26

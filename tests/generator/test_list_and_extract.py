@@ -3,7 +3,6 @@
 import os
 import random
 import re
-import resource
 import struct
 from hashlib import sha256
 from pathlib import Path
@@ -36,7 +35,9 @@ FILES = {
 
 
 def files_in(folder):
-    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+    return {
+        p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()
+    }
 
 
 def errors_of(command, tmp_path, data):
@@ -207,6 +208,8 @@ def test_extract_replaces_nothing_and_follows_no_link(tmp_path):
 
 
 def test_a_full_disk_leaves_no_partial_file(program, tmp_path):
+    import resource  # not on Windows
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
 
@@ -216,6 +219,8 @@ def test_a_full_disk_leaves_no_partial_file(program, tmp_path):
 
 
 def test_a_huge_file_of_bad_headers_takes_little_memory_and_few_passes(tmp_path):
+    import resource  # not on Windows
+
     def limit():
         resource.setrlimit(resource.RLIMIT_DATA, (40 << 20, 40 << 20))
 

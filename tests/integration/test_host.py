@@ -90,6 +90,22 @@ def test_each_change_reaches_the_program(host, keywords):
     host.check_holds(files)
 
 
+def test_files_that_arrive_with_old_dates_reach_the_program(host):
+    """As they do from an archive. Only the change time tells of the edit."""
+
+    def unpack(files):
+        host.write(files)
+        for path in (*files, "data"):
+            os.utime(host.source / path, (10**9, 10**9))
+
+    unpack({"data/a": b"first"})
+    host.write_app("embed_resources(app NAME assets PATTERNS data)")
+    host.check_holds({"data/a": b"first"})
+    for files in ({"data/a": b"later"}, {"data/a": b"later", "data/b": b"added"}):
+        unpack(files)
+        host.check_holds(files)
+
+
 def test_a_generated_file_is_never_one_build_behind(host):
     host.write({"page.in": "first"}).write_app("""set(page ${CMAKE_BINARY_DIR}/page.html)
 add_custom_command(OUTPUT ${page} DEPENDS page.in

@@ -1,17 +1,17 @@
 """Each back end on each toolchain. docs/platforms.md says which rows run and which only link."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 from consumers import BACKENDS, FILES, caller, printer
+from cross import MINGW, clang_cl, cross, write_cross_file
+from embedfs.hosts.cmake_probe import machine_flags
 from support import LAUNCH, run
 from support.project import Project
 
 matrix = pytest.mark.matrix
 STRICT = "add_compile_options(-Wall -Wextra -Wpedantic -Werror)\n"
-MINGW = "x86_64-w64-mingw32-g++-posix"
 
 # One program with, for each back end, a set and directives of each type.
 VARIABLES = """#include <embedfs/embed.hpp>
@@ -71,16 +71,6 @@ def check_output(output, backends):
     assert output.splitlines() == (tree * 2 + [line("data/all.bin")] * 3) * len(backends)
 
 
-def cross(system, compiler, *flags):
-    """Options for a cross build. Nothing that it makes could be run by CMake."""
-    return [
-        f"-DCMAKE_SYSTEM_NAME={system}",
-        f"-DCMAKE_CXX_COMPILER={compiler}",
-        "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
-        f"-DCMAKE_CXX_FLAGS={' '.join(flags)}",
-    ]
-
-
 def back_end_of(project, stem="assets"):
     source = next(project.build_dir.rglob(f"{stem}.embed.cpp")).read_text()
     return "incbin" if ".incbin" in source else "literal" if "alignas" in source else "object"
@@ -102,23 +92,6 @@ def image(tmp_path_factory):
 def check_images(binary, image, backends):
     for name in backends:
         assert image(f"by_{name}") in binary.read_bytes(), name
-
-
-@pytest.fixture(scope="module")
-def wine(tmp_path_factory):
-    """The words that run a Windows program."""
-    prefix = tmp_path_factory.mktemp("wine")
-    folders = {
-        str(Path(run(MINGW, f"-print-file-name={name}").strip()).parent)
-        for name in ("libstdc++-6.dll", "libwinpthread-1.dll")
-    }
-    settings = ["env", f"WINEPREFIX={prefix}", "WINEDEBUG=-all", f"WINEPATH={';'.join(folders)}"]
-    # A server that stays keeps each later start short. Its output must not hold our pipe open.
-    start = "wineserver --persistent >/dev/null 2>&1; wineboot --init >/dev/null 2>&1"
-    run(*settings, "WINEDLLOVERRIDES=mscoree,mshtml=", "sh", "-c", start)
-    yield [*settings, "wine"]
-    run(*settings, "wineserver", "--kill")
-    shutil.rmtree(prefix, ignore_errors=True)
 
 
 def test_each_linker_takes_each_back_end(project, image):
@@ -204,13 +177,7 @@ def write_bare_library(project, backends):
 @matrix
 @pytest.mark.parametrize("processor", ["x86_64", "i686", "aarch64"])
 def test_clang_cl_and_lld_link_accept_each_back_end(project, image, processor):
-    write_bare_library(project, BACKENDS).configure(
-        *cross("Windows", "clang-cl-14", f"--target={processor}-pc-windows-msvc /W4 /WX /Zl"),
-        *("-DCMAKE_LINKER=lld-link-14", "-DCMAKE_AR=llvm-lib-14", "-DCMAKE_RC_COMPILER=llvm-rc-14"),
-        *("-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_STANDARD_LIBRARIES="),
-        "-DCMAKE_SHARED_LINKER_FLAGS=/noentry /nodefaultlib /manifest:no /WX"
-        + (" /safeseh" if processor == "i686" else ""),
-    )
+    write_bare_library(project, BACKENDS).configure(*clang_cl(processor))
     project.build()
     library = project.program("art.dll")
     check_images(library, image, BACKENDS)
@@ -271,18 +238,7 @@ def test_webassembly_runs_under_node(project):
 )
 def test_meson_cross_build(tmp_path, wine, system, processor, compiler):
     project = Project(tmp_path, "meson").write(FILES).app("PATTERNS data")
-    machine = f"""[binaries]
-cpp = '{compiler}'
-ar = '{compiler.partition("g++")[0]}ar'
-[built-in options]
-cpp_link_args = ['-static']
-[host_machine]
-system = '{system}'
-cpu_family = '{processor}'
-cpu = '{processor}'
-endian = '{"big" if processor == "s390x" else "little"}'
-"""
-    project.write({"cross.ini": machine}).configure(f"--cross-file={project.source}/cross.ini")
+    project.configure(write_cross_file(project, system, processor, compiler))
     project.build()
     project.runner = wine if system == "windows" else ["qemu-s390x"]
     assert project.contents("app.exe" if system == "windows" else "app") == FILES
@@ -322,6 +278,53 @@ def test_object_follows_the_machine_flags_of_its_target(project, image, setting)
     project.build()
     assert "ELF32" in run("readelf", "--file-header", project.program("libart.so"))
     check_images(project.program("libart.so"), image, ["object"])
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        'target_compile_options(art PRIVATE "SHELL:-target aarch64-linux-gnu")',
+        "target_compile_options(art PRIVATE -target aarch64-linux-gnu)",
+        'set_property(TARGET art PROPERTY COMPILE_FLAGS "-target aarch64-linux-gnu")',
+        'target_compile_options(art PRIVATE --config "${CMAKE_SOURCE_DIR}/arm 64.cfg")',
+        'target_compile_options(art PRIVATE "@${CMAKE_SOURCE_DIR}/arm 64.cfg")',
+    ],
+)
+def test_probe_gets_the_flags_by_which_clang_chooses_a_machine(project, setting):
+    write_bare_library(project, []).write({"arm 64.cfg": "--target=aarch64-linux-gnu\n"})
+    append(project, setting)
+    project.configure("-DCMAKE_CXX_COMPILER=clang++")
+    project.build("art-embedfs")
+    made = project.build_dir / "art.embedfs/assets.embed.o"
+    assert "AArch64" in run("readelf", "--file-header", made)
+
+
+@pytest.mark.parametrize(
+    ("options", "kept"),
+    [
+        ("-O2;--config=a.cfg;-DX;--config-user-dir=d", "--config=a.cfg --config-user-dir=d"),
+        ("-Xclang;-mframe-pointer=all;-mllvm;-misched;-mthumb", "-mthumb"),
+        (
+            "-specs=nano.specs;-Wa,-mabi=ilp32;-Wa,-al;-meabi",
+            "-specs=nano.specs -Wa,-mabi=ilp32 -meabi",
+        ),
+    ],
+)
+def test_probe_gets_no_flags_but_the_machines(options, kept):
+    assert machine_flags("", options) == kept.split()
+
+
+def test_coff_time_stamp_and_checksum_follow_the_contents_alone(project):
+    (project.source / "probe.o").write_bytes(b"\x64\x86" + bytes(18))
+    seen = []
+    for number, text in enumerate(["one", "two", "one"]):
+        project.write({"a": text})
+        options = ["--probe", "probe.o", "--output-dir", f"../{number}"]
+        run(LAUNCH, "generate", *options, "PATTERNS", "a", cwd=project.source)
+        made = project.source / f"../{number}/assets.embed.o"
+        (checksum,) = re.findall(r"checksum (0x\w+)", run("objdump", "--syms", made))
+        seen.append((int.from_bytes(made.read_bytes()[4:8], "little"), int(checksum, 16)))
+    assert seen[0] == seen[2] and all(0 != old != new != 0 for old, new in zip(*seen[:2]))
 
 
 def test_compiler_without_incbin_or_long_strings_gets_lists_of_numbers(project):

@@ -49,3 +49,14 @@ def test_arrangement_for_xcode_follows_edits_and_configurations(tmp_path):
         assert project.contents() == {"a": text}
         assert project.steps() == set()
     assert len(list(project.build_dir.rglob("assets.embed.cpp"))) == 1
+
+
+def test_xcodes_platform_is_filled_into_a_targets_path(project):
+    """For iOS, CMake leaves this variable in $<TARGET_FILE:x>, and Xcode sets it for the step."""
+    project.write({"Debug-iphoneos/x": "device", "Debug-iphonesimulator/x": "simulator"})
+    project.app("FILE $<1:Debug\\${EFFECTIVE_PLATFORM_NAME}/x> AS x")
+    project.configure("-DCMAKE_SUPPRESS_REGENERATION=ON")  # so that the step always runs, as there
+    for platform, text in (("-iphoneos", b"device"), ("-iphonesimulator", b"simulator")):
+        project.env["EFFECTIVE_PLATFORM_NAME"] = platform
+        project.build()
+        assert project.contents() == {"x": text}

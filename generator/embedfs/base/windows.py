@@ -6,6 +6,7 @@ import sys
 
 if sys.platform == "win32":
     import ctypes
+    import msvcrt
     from ctypes import wintypes
 
     _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
@@ -17,6 +18,7 @@ if sys.platform == "win32":
     _DIRECTORIES_AND_LINKS_TOO = 0x02000000 | 0x00200000
     _INVALID_HANDLE = wintypes.HANDLE(-1).value
     _FILE_BASIC_INFO = 0
+    _EXCLUSIVE_LOCK = 2
     _TICKS_BEFORE_1970 = 116_444_736_000_000_000  # Windows counts in 100 ns from 1601
 
     class _BasicInfo(ctypes.Structure):
@@ -49,6 +51,13 @@ if sys.platform == "win32":
         finally:
             _kernel.CloseHandle(handle)
         return int((info.changed or info.written) - _TICKS_BEFORE_1970) * 100  # FAT has none
+
+    def lock_file(descriptor: int) -> None:
+        """Waits for as long as it takes, while msvcrt.locking() gives up after ten seconds."""
+        handle = wintypes.HANDLE(msvcrt.get_osfhandle(descriptor))
+        from_the_start = (ctypes.c_uint64 * 4)()  # an OVERLAPPED that is all zeros
+        if not _kernel.LockFileEx(handle, _EXCLUSIVE_LOCK, 0, 1, 0, from_the_start):
+            raise ctypes.WinError(ctypes.get_last_error())
 
 else:
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import struct
+from zlib import crc32
 
 from .probe import COFF_MACHINES, coff_machine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import BinaryIO
 
     from ..image.model import Image
@@ -55,12 +57,23 @@ class CoffWriter:
             decorated = add_string("_" + symbol if self._machine == _X86 else symbol)
             symbols += [
                 _SYMBOL.pack(struct.pack("<II", 0, name), 0, number, 0, _STATIC, 1),
-                _SECTION_DEFINITION.pack(image.size, 0, 0, 0, 0, _NO_DUPLICATES),
+                _SECTION_DEFINITION.pack(
+                    image.size, 0, 0, _fingerprint([image]), 0, _NO_DUPLICATES
+                ),
                 _SYMBOL.pack(struct.pack("<II", 0, decorated), 0, number, 0, _EXTERNAL, 0),
             ]
 
         table = out.seek(0, 2)
         out.writelines([*symbols, struct.pack("<I", 4 + len(strings)), strings])
         out.seek(0)
-        out.write(_HEADER.pack(self._machine, len(sections), 0, table, len(symbols), 0, 0))
+        time_stamp = _fingerprint(images.values())
+        out.write(_HEADER.pack(self._machine, len(sections), time_stamp, table, len(symbols), 0, 0))
         out.writelines(sections)
+
+
+def _fingerprint(images: Iterable[Image]) -> int:
+    """An incremental link.exe tells what has changed by the time stamp and the sections' checksums.
+
+    Both come from the images' own checksums, so they are reproducible and no byte is read again.
+    """
+    return crc32("".join(image.checksum for image in images).encode()) or 1  # 0 means none

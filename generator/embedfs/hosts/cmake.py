@@ -5,6 +5,8 @@ docs/architecture.md shows such a file.
 
 from __future__ import annotations
 
+import os
+
 from ..base.errors import UserError
 from ..base.files import read_text, remove
 from ..base.names import OBJECT
@@ -13,6 +15,7 @@ from ..request.keywords import check_for_misspelt_keywords
 from ..request.model import Call, Word
 from ..state import stamps
 from .host import Host
+from .ilk import force_full_link
 from .options import Option, Options
 
 TYPE_CHECKING = False
@@ -38,6 +41,7 @@ class CMake(Host):
     set_stem = Option()
     target_type = Option()  # in CMake's words, such as STATIC_LIBRARY
     target_file = Option()
+    object_dir = Option()  # the target's, under Visual Studio
     known_targets = Option()  # the names of targets among the words
     later_calls = Option()  # their request files, as a CMake list
     configurations = Option()  # the values of $<CONFIG>, as a CMake list
@@ -55,11 +59,12 @@ class CMake(Host):
         options, _, lines = text.partition("\n--\n")
         given = f"\n{options}\n--cache-dir={cache_dir}".split("\n--")[1:]  # a flag may span lines
         super().__init__([f"--{option}" for option in given])
+        self.program = _fill_in_platform(self.target_file)
         self.later: list[CMake] = []
         self._evaluated_words: set[int] = set()
         for line in filter(None, lines.split("\n")):
             if line.startswith("?") and is_evaluated:
-                for word in filter(None, line[1:].split(";")):
+                for word in filter(None, _fill_in_platform(line[1:]).split(";")):
                     self._evaluated_words.add(len(self.words))
                     self.words.append(word)
             else:
@@ -135,7 +140,7 @@ class CMake(Host):
         )
 
     def other_outputs(self) -> list[str]:
-        return [self.target_file] if self.target_file else []
+        return [self.program] if self.program else []
 
     def toolchain(self) -> Toolchain:
         is_objects = self.target_type == "OBJECT_LIBRARY"
@@ -158,10 +163,16 @@ class CMake(Host):
 
     def begin(self) -> None:
         remove(self.stamp)
+        force_full_link(self.program, self.object_dir)
 
     def finish(self) -> None:
         if not self.always_runs:
             stamps.write(self.stamp, self.state_dir)
+
+
+def _fill_in_platform(text: str) -> str:
+    """For iOS, a target's path holds this variable, as only Xcode knows device from simulator."""
+    return text.replace("${EFFECTIVE_PLATFORM_NAME}", os.environ.get("EFFECTIVE_PLATFORM_NAME", ""))
 
 
 HOST = CMake

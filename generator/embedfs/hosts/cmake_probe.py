@@ -13,7 +13,10 @@ from ..base.errors import UserError
 from ..base.files import make_directory, read_sealed, remove, write_sealed
 from ..emit.probe import COFF_MACHINES
 
-_CHOOSES_THE_MACHINE = ("-m", "--target=", "--config=", "-EB", "-EL", "-fcf-protection")
+_CHOOSES_THE_MACHINE = (
+    *("-m", "-Wa,-m", "--target=", "-EB", "-EL", "-fcf-protection"),
+    *("--config", "--no-default-config", "-specs=", "--specs=", "@"),  # files of further flags
+)
 _CHOOSES_WITH_A_VALUE = ("-target", "--config", "-meabi", "-mthread-model")
 _PASSES_ON_A_VALUE = ("-Xclang", "-mllvm", "-Xassembler", "-Xpreprocessor", "-Xlinker")
 
@@ -35,7 +38,7 @@ def machine_flags(shell_text: str, options: str) -> list[str]:
         if word in _PASSES_ON_A_VALUE:
             next(rest, "")
         elif word in _CHOOSES_WITH_A_VALUE:
-            chosen += word, next(rest, "")
+            chosen += filter(None, (word, next(rest, "")))  # GCC's -meabi has no value
         elif word.startswith(_CHOOSES_THE_MACHINE):
             chosen.append(word)
     return chosen
@@ -57,7 +60,10 @@ def shared_probe(command: str, flags: list[str], cache_dir: str, state_dir: str)
     if probe is None:
         probe = _compile(command, flags, f"{state_dir}/probe.o")
         make_directory(folder)
-        write_sealed(kept, probe, f"{kept}.{os.getpid()}")
+        try:
+            write_sealed(kept, probe, f"{kept}.{os.getpid()}")
+        except UserError:  # on Windows, if another step has just written it and a third reads it
+            pass
     return probe
 
 

@@ -10,6 +10,7 @@ import os
 from ..base.names import HEADER, OUTPUT_SUFFIXES
 from ..base.paths import real_path
 from .host import Host
+from .ilk import force_full_link
 from .options import Option
 
 TYPE_CHECKING = False
@@ -74,8 +75,14 @@ class MesonGenerator(MesonStep):
             )
         )
 
+    def program(self) -> str:
+        return real_path(self.private_dir).removesuffix(".p")
+
     def other_outputs(self) -> list[str]:
-        return [real_path(self.private_dir).removesuffix(".p")]
+        return [self.program()]
+
+    def begin(self) -> None:
+        force_full_link(self.program())
 
     def finish(self) -> None:
         if self.request.sources:

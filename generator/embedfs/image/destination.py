@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from ..base.errors import from_os_error
+from ..base.stats import LINK, describe
 from .binary import Binary
 from .reader import File
 
@@ -53,7 +54,7 @@ class Destination:
     def _make_below(self, path: str) -> str:
         parent, _, name = path.rpartition("/")
         place = _child(self._make(parent), name)
-        if os.path.realpath(place) != place:  # unlike islink(), this sees a junction
+        if describe(place)[0] == LINK:  # unlike islink(), this sees a junction
             raise OSError(errno.ELOOP, f"{path} is a link")
         os.makedirs(place, exist_ok=True)
         return place

@@ -25,16 +25,11 @@ class Lock:
 if sys.platform == "win32":
 
     def _acquire(directory: str) -> int:
-        import msvcrt
-        import time
+        from ..base.windows import lock_file
 
         descriptor = os.open(f"{directory}/lock", os.O_RDWR | os.O_CREAT)
-        while True:  # the blocking form gives up after ten seconds
-            try:
-                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-                return descriptor
-            except PermissionError:
-                time.sleep(0.02)
+        lock_file(descriptor)
+        return descriptor
 
 else:
 
