@@ -15,8 +15,8 @@ function(_embedfs_check_target name variable)
   if(imported OR NOT type MATCHES "^(EXECUTABLE|(STATIC|SHARED|MODULE|OBJECT)_LIBRARY)$")
     message(FATAL_ERROR "embed_resources: ${target} is not compiled here, so it cannot hold files")
   endif()
-  if(NOT CMAKE_CXX_COMPILER_LOADED)
-    message(FATAL_ERROR "embed_resources: the runtime is C++, so add CXX to project()")
+  if(NOT CMAKE_CXX_COMPILER_LOADED AND NOT CMAKE_C_COMPILER_LOADED)
+    message(FATAL_ERROR "embed_resources: a set needs a compiler, so add CXX or C to project()")
   endif()
   set(${variable} ${target} PARENT_SCOPE)
 endfunction()
@@ -76,7 +76,7 @@ function(_embedfs_write_request target name text variable)
   file(
     GENERATE OUTPUT "${path}"
     CONTENT "${text}"
-    CONDITION "$<COMPILE_LANGUAGE:CXX>"
+    CONDITION "$<COMPILE_LANGUAGE:$<TARGET_PROPERTY:${target},_EMBEDFS_LANGUAGE>>"
     TARGET ${target}
   )
   set_property(GLOBAL APPEND_STRING PROPERTY _EMBEDFS_CALLS "${text}.\n")

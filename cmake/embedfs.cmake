@@ -3,7 +3,7 @@
 #   [BASE_DIR <dir>] [PATTERNS <p>...] [OPTIONAL <p>...] [EXCLUDE <p>...] [PREFIX <path>] [OVERRIDE]
 #   [FROM <dir> [PATTERNS ...] [OPTIONAL ...] [EXCLUDE ...] [PREFIX <path>] [OVERRIDE]]...
 #   [FILE <file> AS <path>]... [DEPENDS <file or target>...]
-#   [ALIGN <n>] [FOLLOW_SYMLINKS] [PUBLIC] [C_API]
+#   [ALIGN <n>] [FOLLOW_SYMLINKS] [PUBLIC] [C_API] [LIVE 0|1]
 #   [COMPRESS gzip|zstd] [PRECOMPRESS gzip|br|zstd...] [BACKEND object|incbin|literal])
 # embed_resources(<target> SOURCES <file>...)
 # embedfs_install(<target> EXPORT <set>)
@@ -29,7 +29,8 @@ set_target_properties(
   embedfs::runtime
   PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${_embedfs_include_dir}"
-    INTERFACE_COMPILE_FEATURES cxx_std_17
+    # CMake refuses a C++ feature where only C is enabled.
+    INTERFACE_COMPILE_FEATURES "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>"
 )
 unset(_embedfs_include_dir)
 
@@ -37,12 +38,14 @@ set(EMBEDFS_BACKEND auto CACHE STRING "Preferred back end: auto, object, incbin 
 
 include("${CMAKE_CURRENT_LIST_DIR}/python.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/call.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/language.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/codecs.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/step.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/inputs.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/check.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/link.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/watch.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/finish.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/public.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/adapters.cmake")

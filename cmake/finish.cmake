@@ -17,6 +17,7 @@ endfunction()
 
 function(_embedfs_finish)
   set_property(GLOBAL PROPERTY _EMBEDFS_FINISH_SCHEDULED FALSE)
+  _embedfs_choose_languages()
   _embedfs_ask_generator(answers)
   # CMake reconfigures when this goes missing, and so finds another Python.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${_EMBEDFS_PYTHON}")

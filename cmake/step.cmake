@@ -35,7 +35,7 @@ function(_embedfs_add_set target stem options words)
   endif()
   _embedfs_write_request(${target} ${stem} "${options}--${words}" request)
 
-  set(byproducts "${base}.embed.hpp" "${base}.embed.cpp" "${base}.embed.o")
+  set(byproducts "${base}.embed.hpp" "${base}.embed.cpp" "${base}.embed.c" "${base}.embed.o")
   if(words MATCHES "\n=SOURCES\n")
     _embedfs_list_anchor(${target} ${stem})
   else()
@@ -67,8 +67,14 @@ function(_embedfs_add_set target stem options words)
   endif()
   _embedfs_step_target(${target} step)
   target_sources(${step} PRIVATE "${stamp}")
+  if(words MATCHES "\n=LIVE\n")
+    _embedfs_watch_after(${step})
+  endif()
+  if(words MATCHES "\n=(SOURCES|COMPRESS|LIVE|TYPE\n=string|TYPE\n=bytes)\n")
+    set_property(TARGET ${target} PROPERTY _EMBEDFS_NEEDS_CXX TRUE)
+  endif()
 
-  _embedfs_attach_source(${target} "${base}.embed.cpp")
+  _embedfs_prepare_sources(${target} "${base}")
   target_include_directories(${target} PRIVATE "${out}")
   _embedfs_add_explain_target(${target} "${request}")
   set_property(TARGET ${target} APPEND PROPERTY _EMBEDFS_STEMS ${stem})
@@ -109,8 +115,9 @@ function(_embedfs_step_target target variable)
   set(${variable} ${step} PARENT_SCOPE)
 endfunction()
 
-function(_embedfs_attach_source target source)
-  _embedfs_in_each_configuration("${source}" paths)
+# The target gets one of the two sources later, when its language is known.
+function(_embedfs_prepare_sources target base)
+  _embedfs_in_each_configuration("${base}.embed.cpp;${base}.embed.c" paths)
   set_source_files_properties(
     ${paths}
     TARGET_DIRECTORY ${target}
@@ -122,7 +129,6 @@ function(_embedfs_attach_source target source)
       SKIP_LINTING ON
       CXX_SCAN_FOR_MODULES OFF
   )
-  target_sources(${target} PRIVATE "${source}")
   # target_link_libraries() would forbid the user its other signature.
   set_property(
     TARGET ${target}
@@ -131,9 +137,11 @@ function(_embedfs_attach_source target source)
   )
 endfunction()
 
-# Does what depends on the back end, which is known only once the generator has seen the call.
+# Does what depends on the language and the back end, which are known only as configuration ends.
 function(_embedfs_attach_images target stem backend)
   get_target_property(base ${target} _EMBEDFS_${stem}_BASE)
+  _embedfs_source_extension(${target} extension)
+  target_sources(${target} PRIVATE "${base}.embed.${extension}")
   if(backend STREQUAL "object")
     _embedfs_in_each_configuration("${base}.embed.o" paths)
     set(properties GENERATED ON EXTERNAL_OBJECT ON)
@@ -143,7 +151,7 @@ function(_embedfs_attach_images target stem backend)
   else()
     # Link-time optimisation cannot see into .incbin, and would read a literal twice.
     _embedfs_no_lto_options(${target} no_lto)
-    _embedfs_in_each_configuration("${base}.embed.cpp" paths)
+    _embedfs_in_each_configuration("${base}.embed.${extension}" paths)
     set_property(SOURCE ${paths} TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS ${no_lto})
   endif()
 endfunction()

@@ -11,16 +11,23 @@ function(_embedfs_toolchain_options target variable)
   else()
     set(format other)
   endif()
+  # The target's language is not chosen yet, but a toolchain's two compilers agree on these.
+  set(language C)
+  if(CMAKE_CXX_COMPILER_LOADED)
+    set(language CXX)
+  endif()
   set(compiler other)
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|LLVM")
+  if(CMAKE_${language}_COMPILER_ID MATCHES "GNU|Clang|LLVM")
     set(compiler gnu)
   endif()
   set(machine "")
   if(MSVC)
-    set(machine "${CMAKE_CXX_COMPILER_ARCHITECTURE_ID}")
+    set(machine "${CMAKE_${language}_COMPILER_ARCHITECTURE_ID}")
   endif()
+  _embedfs_language_option(${target} language_option)
   string(
     CONCAT options
+    "${language_option}"
     "--object-format=${format}\n--compiler=${compiler}\n--msvc-machine=${machine}\n"
     "--compile-command=$<TARGET_PROPERTY:${target},_EMBEDFS_COMPILE_$<UPPER_CASE:$<CONFIG>>>\n"
     "--compile-flags=$<TARGET_PROPERTY:${target},COMPILE_FLAGS>\n"
@@ -33,6 +40,8 @@ endfunction()
 # may set its flags at any point, so this waits for the end of configuration.
 function(_embedfs_record_compile_commands target)
   get_target_property(directory ${target} SOURCE_DIR)
+  get_target_property(language ${target} _EMBEDFS_LANGUAGE)
+  _embedfs_source_extension(${target} extension)
   foreach(
     name
     COMPILE_OBJECT
@@ -42,7 +51,7 @@ function(_embedfs_record_compile_commands target)
     COMPILE_OPTIONS_TARGET
     FLAGS
   )
-    get_directory_property(${name} DIRECTORY "${directory}" DEFINITION CMAKE_CXX_${name})
+    get_directory_property(${name} DIRECTORY "${directory}" DEFINITION CMAKE_${language}_${name})
   endforeach()
   set(compiler "\"${COMPILER}\" ${COMPILER_ARG1}")
   if(COMPILER_TARGET AND COMPILE_OPTIONS_TARGET)
@@ -52,12 +61,13 @@ function(_embedfs_record_compile_commands target)
   list(JOIN no_lto " " no_lto)
 
   string(REGEX REPLACE "<(DEFINES|INCLUDES|TARGET_COMPILE_PDB)>" "" rule "${COMPILE_OBJECT}")
-  string(REPLACE "<CMAKE_CXX_COMPILER>" "${compiler}" rule "${rule}")
-  string(REPLACE "<SOURCE>" "\"${CMAKE_CURRENT_FUNCTION_LIST_DIR}/probe.cpp\"" rule "${rule}")
+  string(REPLACE "<CMAKE_${language}_COMPILER>" "${compiler}" rule "${rule}")
+  set(probe "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/probe.${extension}")
+  string(REPLACE "<SOURCE>" "\"${probe}\"" rule "${rule}")
   get_directory_property(build_type DIRECTORY "${directory}" DEFINITION CMAKE_BUILD_TYPE)
   foreach(configuration IN ITEMS "${build_type}" LISTS CMAKE_CONFIGURATION_TYPES)
     string(TOUPPER "${configuration}" name)
-    get_directory_property(more DIRECTORY "${directory}" DEFINITION CMAKE_CXX_FLAGS_${name})
+    get_directory_property(more DIRECTORY "${directory}" DEFINITION CMAKE_${language}_FLAGS_${name})
     string(REPLACE "<FLAGS>" "${FLAGS} ${more} <FLAGS> ${no_lto}" command "${rule}")
     string(REGEX REPLACE "[\r\n]" " " command "${command}")
     set_property(TARGET ${target} PROPERTY _EMBEDFS_COMPILE_${name} "${command}")
@@ -67,7 +77,8 @@ endfunction()
 # Sets `variable` to the options that turn link-time optimisation off for one of the target's files.
 function(_embedfs_no_lto_options target variable)
   get_target_property(directory ${target} SOURCE_DIR)
-  get_directory_property(compiler DIRECTORY "${directory}" DEFINITION CMAKE_CXX_COMPILER_ID)
+  get_target_property(language ${target} _EMBEDFS_LANGUAGE)
+  get_directory_property(compiler DIRECTORY "${directory}" DEFINITION CMAKE_${language}_COMPILER_ID)
   set(options "")
   if(compiler MATCHES "Clang|LLVM")
     # Clang refuses the last two features without LTO.

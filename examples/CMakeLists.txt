@@ -3,8 +3,10 @@ foreach(
   example
   bundler
   directives
+  game
   hello
   native_kernels
+  plain_c
   shaders
   web_server
 )

@@ -2,7 +2,17 @@
 # docs/meson.md is the reference. The generator reads the keywords; this file only wires it in.
 
 root = meson.project_source_root()
-cpp = meson.get_compiler('cpp')
+
+# A subproject cannot ask which languages its parent has, so it takes those that the machine has.
+compilers = {}
+foreach language : ['cpp', 'c']
+  if add_languages(language, required: false, native: false)
+    compilers += {language: meson.get_compiler(language)}
+  endif
+endforeach
+main_language = 'cpp' in compilers ? 'cpp' : 'c'
+main_compiler = meson.get_compiler(main_language)
+clang_ids = ['clang', 'clang-cl', 'emscripten', 'intel-llvm']
 
 if meson.backend().startswith('vs') or meson.backend() == 'xcode'
   error('embedfs needs --backend=ninja: the others would not run its check in every build')
@@ -46,22 +56,29 @@ endif
 
 # The probe: an empty object, which tells the generator the machine and the ABI
 
-# GCC's LTO objects have a true header, but Clang's are bitcode.
-is_clang = cpp.get_id() in ['clang', 'clang-cl', 'emscripten', 'intel-llvm']
-clang_no_lto = ['-fno-lto', '-fno-whole-program-vtables', '-fno-sanitize=cfi']
-probe_library = static_library('embedfs-probe', '../cmake/probe.cpp',
-  cpp_args: is_clang ? clang_no_lto : [],
-  override_options: ['b_lto=false', 'b_coverage=false', 'unity=off'],
-  build_by_default: false,
-)
-# A generator can name only a path that is known now, and the archive may be thin.
-probe = custom_target('embedfs-probe.o',
-  input: probe_library.extract_all_objects(recursive: false),
-  output: 'embedfs-probe.o',
-  command: [
-    python, '-I', '-S', '-c', 'import shutil, sys; shutil.copy(*sys.argv[1:])', '@INPUT@', '@OUTPUT@',
-  ],
-)
+probes = {}
+foreach language, compiler : compilers
+  # GCC's LTO objects have a true header, but Clang's are bitcode.
+  no_lto = []
+  if compiler.get_id() in clang_ids
+    no_lto = ['-fno-lto', '-fno-whole-program-vtables', '-fno-sanitize=cfi']
+  endif
+  library = static_library('embedfs-probe-' + language, '../cmake/probe.' + language,
+    kwargs: {language + '_args': no_lto},
+    override_options: ['b_lto=false', 'b_coverage=false', 'unity=off'],
+    build_by_default: false,
+  )
+  # A generator can name only a path that is known now, and the archive may be thin.
+  probes += {language: custom_target(
+    input: library.extract_all_objects(recursive: false),
+    output: 'embedfs-probe-@0@.o'.format(language),
+    command: [
+      python, '-I', '-S', '-c', 'import shutil, sys; shutil.copy(*sys.argv[1:])', '@INPUT@', '@OUTPUT@',
+    ],
+  )}
+endforeach
+probe = probes[main_language]
+c_probe = probes.get('c', probe)
 
 # The generator
 
@@ -80,11 +97,12 @@ options = [
   '--cache-dir=' + meson.current_build_dir() / 'cache',
   '--project=' + top_project,
   '--backend=' + get_option('embed_backend'),
-  '--compiler=' + (is_clang or cpp.get_id() == 'gcc' ? 'gnu' : 'other'),
+  '--compiler=' + (main_compiler.get_id() in clang_ids + ['gcc'] ? 'gnu' : 'other'),
   '--jinja-path=' + '|'.join(jinja_path),
 ]
-process = launch + ['generate', '--host=meson'] + options + [
-  '--probe', probe.full_path(), '--private-dir=@BUILD_DIR@',
+step_options = options + ['--live=' + get_option('embed_live').to_string()]
+process = launch + ['generate', '--host=meson'] + step_options + [
+  '--probe', probe.full_path(), '--c-probe', c_probe.full_path(), '--private-dir=@BUILD_DIR@',
   '--declared', '@OUTPUT0@', '@OUTPUT1@', '@OUTPUT2@',
 ]
 
@@ -99,6 +117,14 @@ embed_resources = generator(python,
   arguments: process + ['@OUTPUT3@', '@OUTPUT4@', '--', '@INPUT@'],
 )
 
+embed_resources_c = generator(python,
+  output: [
+    '@BASENAME@.embed.h', '@BASENAME@.embed.c', '@BASENAME@.embed.o', '@BASENAME@.embed.stamp',
+  ],
+  depends: c_probe,
+  arguments: process + ['--', '@INPUT@'],
+)
+
 embed_directives = generator(python,
   output: [
     '@PLAINNAME@.embed.hpp', '@PLAINNAME@.embed.cpp', '@PLAINNAME@.embed.o',
@@ -108,8 +134,8 @@ embed_directives = generator(python,
   arguments: process + ['--', 'SOURCES', '@INPUT@'],
 )
 
-embed_command = [python] + launch + ['generate', '--host=meson_command'] + options + [
-  '--probe', probe, '--depfile=@DEPFILE@',
+embed_command = [python] + launch + ['generate', '--host=meson_command'] + step_options + [
+  '--probe', probe, '--c-probe', c_probe, '--depfile=@DEPFILE@',
   '--source-dir=@CURRENT_SOURCE_DIR@', '--origin=@CURRENT_SOURCE_DIR@/meson.build',
   '--declared', '@OUTPUT@', '--',
 ]
@@ -118,6 +144,8 @@ embed_explain = [python] + launch + ['explain'] + options + [
   '--build-root=' + meson.global_build_root(), '--probe', probe, '--',
 ]
 
+embed_watch = [python] + launch + ['watch', meson.global_build_root()]
+
 # The runtime
 
 embed_runtime_dir = root / 'runtime/embedfs'
@@ -125,11 +153,12 @@ embed_runtime_dir = root / 'runtime/embedfs'
 # Meson cannot see COMPRESS in a .embed file, so it links each codec that is there. The linker's
 # --as-needed, which Meson passes by default, drops the unused ones.
 codecs = []
-foreach library, package : get_option('embed_codecs') ? {'z': 'zlib', 'zstd': 'libzstd'} : {}
+wants_codecs = get_option('embed_codecs') and 'cpp' in compilers  # COMPRESS needs C++
+foreach library, package : wants_codecs ? {'z': 'zlib', 'zstd': 'libzstd'} : {}
   codec = dependency(package, method: 'pkg-config', required: false, allow_fallback: false)
   if not codec.found()
     header = library == 'z' ? 'zlib.h' : 'zstd.h'
-    codec = cpp.find_library(library, has_headers: header, required: false)
+    codec = main_compiler.find_library(library, has_headers: header, required: false)
   elif (codec.get_variable(pkgconfig: 'prefix', default_value: '') == '/usr'
       and not get_option('prefer_static'))
     # Meson would give the shared library's full path, which breaks a link with -static.
@@ -144,4 +173,6 @@ embedfs_dep = declare_dependency(
 )
 meson.override_dependency('embedfs', embedfs_dep)
 
-subdir('adapters')
+if 'cpp' in compilers
+  subdir('adapters')
+endif

@@ -12,7 +12,8 @@ tests_build=$PWD/build/tests
 need_test_libraries() {
   need_basics
   need_debian pkg-config libgtest-dev nlohmann-json3-dev zlib1g-dev libzstd-dev libbrotli1 \
-    libboost-dev libcpp-httplib-dev libjs-vue glslang-tools libsqlite3-dev
+    libboost-dev libcpp-httplib-dev libjs-vue glslang-tools libsqlite3-dev \
+    libsdl2-dev libsdl2-ttf-dev libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
 }
 
 configure_tests() {

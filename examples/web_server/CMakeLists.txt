@@ -19,4 +19,5 @@ embed_resources(
   PATTERNS all:**
   FILE ${VUE_JS} AS vendor/vue.min.js
   PRECOMPRESS gzip br
+  LIVE $<CONFIG:Debug> # then the target embedfs-watch shows edits with no restart
 )

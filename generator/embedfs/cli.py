@@ -10,7 +10,7 @@ from . import VERSION
 from .base.errors import UserError, UserErrors, report
 
 # Each is a module in commands/ with a function run(arguments). Only builds use the last three.
-COMMANDS = ("generate", "explain", "list", "extract", "check", "configure", "link")
+COMMANDS = ("generate", "explain", "list", "extract", "watch", "check", "configure", "link")
 
 _USAGE = """\
 usage: embedfs generate [OPTION]... KEYWORD VALUE...   write a set's object and sources
@@ -19,6 +19,7 @@ usage: embedfs generate [OPTION]... KEYWORD VALUE...   write a set's object and 
        embedfs explain [--json] FILE.embed
        embedfs list BINARY                             show what a built program carries
        embedfs extract BINARY DIR                      recover it
+       embedfs watch BUILD_DIR                         keep LIVE sets current, until interrupted
 
 The keywords are those of embed_resources(): PATTERNS, NAME, EXCLUDE, BASE_DIR and so on.
 

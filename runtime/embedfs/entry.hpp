@@ -54,6 +54,7 @@ struct digest {
   friend bool operator!=(const digest& a, const digest& b) noexcept { return !(a == b); }
 };
 
+class entry;
 class fs;
 
 namespace detail {
@@ -65,6 +66,8 @@ struct steps;
 struct expander {
   std::errc (*keep)(const expander&, image, std::uint32_t entry, const char*& bytes) noexcept;
   std::errc (*into)(image, std::uint32_t entry, char* buffer) noexcept;
+  // Only in a LIVE set's snapshot, which stores no contents: for each entry, another that does.
+  const entry* holders = nullptr;
 };
 
 // Reads an entry that has no plain bytes. `path` is for the error.
@@ -141,23 +144,26 @@ class entry {
   result<std::size_t> read_into(void* buffer, std::size_t capacity) const noexcept {
     if (is_dir()) return failure(std::errc::is_a_directory);
     if (capacity < size()) return detail::short_buffer(path());
-    const std::string_view plain = image_.plain(index_);
-    if (plain.data() != nullptr)
-      return detail::copy_from(plain, static_cast<char*>(buffer), capacity, 0);
-    if (expander_ == nullptr) return failure(std::errc::io_error);
-    const std::errc outcome = expander_->into(image_, index_, static_cast<char*>(buffer));
+    auto* const out = static_cast<char*>(buffer);
+    const entry& stored = holder();
+    const std::string_view plain = stored.image_.plain(stored.index_);
+    if (plain.data() != nullptr) return detail::copy_from(plain, out, capacity, 0);
+    if (stored.expander_ == nullptr) return failure(std::errc::io_error);
+    const std::errc outcome = stored.expander_->into(stored.image_, stored.index_, out);
     if (outcome != std::errc()) return failure(outcome);
     return size();
   }
 
   // Whether the file is stored only compressed, so that read() expands it and keeps it.
   [[nodiscard]] bool is_compressed() const noexcept {
-    return !is_dir() && image_.plain(index_).data() == nullptr;
+    const entry& stored = holder();
+    return !is_dir() && stored.image_.plain(stored.index_).data() == nullptr;
   }
 
   // The bytes that COMPRESS or PRECOMPRESS stored in this form; empty if there are none.
   [[nodiscard]] std::string_view encoded(encoding form) const noexcept {
-    return image_.encoded(index_, static_cast<std::size_t>(form));
+    const entry& stored = holder();
+    return stored.image_.encoded(stored.index_, static_cast<std::size_t>(form));
   }
 
  private:
@@ -170,6 +176,11 @@ class entry {
 
   [[nodiscard]] entry at(std::uint32_t index) const noexcept {
     return {image_, expander_, index, hidden_};
+  }
+  // The entry whose image stores this one's contents.
+  [[nodiscard]] const entry& holder() const noexcept {
+    const bool is_snapshot = expander_ != nullptr && expander_->holders != nullptr;
+    return is_snapshot ? expander_->holders[index_] : *this;
   }
   [[nodiscard]] bool exists() const noexcept { return index_ != detail::no_entry; }
   [[nodiscard]] entry parent() const noexcept { return at(image_.parent(index_)); }

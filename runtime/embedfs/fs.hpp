@@ -157,10 +157,19 @@ struct access {
     return files.image_.address() != nullptr ? files.image_.alignment() : 16;
   }
 
+  static entry at(const fs& files, std::uint32_t index) noexcept { return files.at(index); }
+
   // A file by its number, for callers that know it to exist.
   static std::string_view file(const fs& files, std::uint32_t index) {
     const std::string_view plain = files.image_.plain(index);
     return plain.data() != nullptr ? plain : files.at(index).read().value();
+  }
+
+  // A checked path of a LIVE set. It cannot fail, so a file that has gone is read from the binary.
+  static std::string_view live_file(const fs& newest, const fs& embedded, std::uint32_t index) {
+    const std::uint32_t now = newest.find(embedded.image_.path(index));
+    const bool is_there = now != no_entry && !newest.image_.is_dir(now);
+    return is_there ? file(newest, now) : file(embedded, index);
   }
 
   // The one file of a TYPE string or bytes set is its last entry. OPTIONAL may leave it with none.

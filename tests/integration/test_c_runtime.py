@@ -66,8 +66,8 @@ EXPECTED = [line(path) for path in [*WALKED, *LISTED, "data/z", "data/a", "data/
 )
 def test_a_c_compiler_alone_builds_the_calls(project, compiler, runner):
     folder = project.write({**FILES, "main.c": MAIN}).source
-    generate_object(folder, compiler.split(), "C_API", "PATTERNS", "data")
-    sources = ["main.c", "calls.c", "assets.embed.o"]
+    generate_object(folder, compiler.split(), "--language=c", "PATTERNS", "data")
+    sources = ["main.c", "assets.embed.c", "assets.embed.o"]
     run(*compiler.split(), "-std=c99", *WARNINGS, RUNTIME, *sources, "-o", "app", cwd=folder)
     assert run(*runner, folder / "app").splitlines() == EXPECTED
 

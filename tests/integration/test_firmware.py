@@ -59,12 +59,16 @@ def test_the_manual_shows_the_linker_script_that_is_tested():
 
 
 def footprint(folder, command, program, *sources):
-    """Flash and RAM in bytes, without the image."""
     (folder / program[0]).write_text(program[1])
     link = ["--specs=nosys.specs", "-Wl,--gc-sections", "-o", "app"]
     run(*command, RUNTIME, program[0], *sources, *link, cwd=folder)
-    text, data, bss = map(int, run("arm-none-eabi-size", folder / "app").split()[6:9])
-    image = re.search(r"(\w+) \w embedfs_\w+_image0", run("arm-none-eabi-nm", "-S", folder / "app"))
+    return size_of(folder / "app")
+
+
+def size_of(program):
+    """Flash and RAM in bytes, without the image."""
+    text, data, bss = map(int, run("arm-none-eabi-size", program).split()[6:9])
+    image = re.search(r"(\w+) \w embedfs_\w+_image0", run("arm-none-eabi-nm", "-S", program))
     return text + data - (int(image[1], 16) if image else 0), data + bss
 
 
@@ -73,7 +77,7 @@ def footprint(folder, command, program, *sources):
     ("compiler", "language", "header", "call", "source"),
     [
         (GXX, "cpp", "hpp", "embedded::assets().read_file(name).value()", "assets.embed.cpp"),
-        (GCC, "c", "h", "embedded_assets_read(name, NULL)", "calls.c"),
+        (GCC, "c", "h", "embedded_assets_read(name, NULL)", "assets.embed.c"),
     ],
     ids=["c++", "c"],
 )
@@ -81,7 +85,7 @@ def test_one_read_costs_little_flash_and_no_ram(
     project, flags, compiler, language, header, call, source
 ):
     folder = project.write({"data/a": "text"}).source
-    generate_object(folder, GCC, *(["C_API"] if language == "c" else []), "PATTERNS", "data")
+    generate_object(folder, GCC, *(["--language=c"] if language == "c" else []), "PATTERNS", "data")
     (flash_before, ram_before), (flash, ram) = (
         footprint(
             folder,
@@ -90,6 +94,30 @@ def test_one_read_costs_little_flash_and_no_ram(
             *sources,
         )
         for text, sources in [("name", []), (call, [source, "assets.embed.o"])]
+    )
+    assert 0 < flash - flash_before < 1500
+    assert ram == ram_before
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_c_project_adds_little_flash_and_no_ram(project, backend):
+    body = f"""add_compile_options({" ".join(M0)} -Os)
+add_link_options({" ".join(M0)} --specs=nosys.specs LINKER:--gc-sections)
+foreach(name before after)
+  add_executable(${{name}} ${{name}}.c)
+  embed_resources(${{name}} NAME assets BACKEND {backend} PATTERNS data)
+endforeach()"""
+    reads = {"before.c": "name", "after.c": "embedded_assets_read(name, NULL)"}
+    project.write({name: PROGRAM.format(header="h", text=text) for name, text in reads.items()})
+    project.write({"data/a": "text"}).cmake(body, languages="C")
+    project.configure(
+        "-DCMAKE_SYSTEM_NAME=Generic",
+        "-DCMAKE_C_COMPILER=arm-none-eabi-gcc",
+        "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
+    )
+    project.build()
+    (flash_before, ram_before), (flash, ram) = (
+        size_of(project.program(name)) for name in ("before", "after")
     )
     assert 0 < flash - flash_before < 1500
     assert ram == ram_before

@@ -8,11 +8,22 @@ HEADER = ".embed.hpp"
 C_HEADER = ".embed.h"
 CHECKED_HEADER = ".checked.hpp"
 SOURCE = ".embed.cpp"
+C_SOURCE = ".embed.c"
 OBJECT = ".embed.o"
 DEPFILE = ".embed.d"
 STAMP = ".embed.stamp"
 STATE = ".embed.state"
-OUTPUT_SUFFIXES = (HEADER, C_HEADER, CHECKED_HEADER, SOURCE, OBJECT, DEPFILE, STAMP, STATE)
+OUTPUT_SUFFIXES = (
+    HEADER,
+    C_HEADER,
+    CHECKED_HEADER,
+    SOURCE,
+    C_SOURCE,
+    OBJECT,
+    DEPFILE,
+    STAMP,
+    STATE,
+)
 
 ANCHOR_LIST = "embedfs.directives.hpp"
 OUR_DIRECTORY = ".embedfs"  # ends the name of a directory that holds only our files

@@ -11,6 +11,7 @@ import os
 
 from ..base.errors import UserError, UserErrors
 from ..base.files import make_directory, remove
+from ..base.names import HEADER
 from ..emit.render import Renderer
 from ..emit.sources import Sources
 from ..hosts.cmake import CMake
@@ -59,10 +60,14 @@ def _write_headers(hosts: list[CMake]) -> None:
     old = cache.load_headers(cache_dir)
     renderer = Renderer(old, jinja_path, cache_dir)
     for host in hosts:
-        interface = interface_of(host.request, [declaration_of(host.request.spec)])
+        interface = interface_of(host, [declaration_of(host.request.spec)])
         for directory in host.in_each_configuration(host.output_dir):
             host.move_to(directory)
             make_directory(host.state_dir)
+            # With LIVE $<CONFIG:Debug>, only a build knows the right header. Ours would replace it
+            # at each configuration, and so have its users compiled again.
+            if "LIVE" in host.request.given and os.path.exists(host.output(HEADER)):
+                continue
             Sources(renderer, host.outputs(), interface).write_headers()
     if renderer.written != old:
         cache.save_headers(cache_dir, renderer.written)

@@ -13,6 +13,10 @@ def run(arguments: list[str]) -> None:
             host.read_request()
             with Lock(host.state_dir):
                 update(host)
+                if host.request.is_live:
+                    from ..state import live_sets
+
+                    live_sets.add(host.build_tree() or host.directory, host.state_dir, arguments)
                 host.finish()
 
 

@@ -14,9 +14,8 @@ from ..base.stats import file_stat, settle
 from ..emit.object_file import ObjectWriter, image_alignment
 from ..emit.render import Renderer
 from ..emit.sources import Sources
-from ..image.model import Storage
 from ..state import baseline, cache
-from .adapters import backend_of, inspect_set, interface_of, link_obstacle
+from .adapters import backend_of, inspect_set, interface_of, link_obstacle, live_data_of, storage_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from ..base.stats import Consulted, FileStat
     from ..emit.model import ObjectFile, Outputs, Rendered
     from ..hosts.host import Host
+    from ..image.model import Storage
     from ..state.baseline import Comparison
     from ..state.cache import Cache, Plan
 
@@ -43,14 +43,15 @@ class _Inputs(Record):
 def run(host: Host, comparison: Comparison) -> None:
     request, outputs, last = host.request, host.outputs(), comparison.baseline
     old = cache.load(host.state_dir, last.run_id) if last else None
+    old_plan, old_marks = (old.plan, old.marks) if old else (None, set())
     backend = backend_of(host).name
-    storage = Storage(request.alignment, request.encodings, request.compress)
+    storage = storage_of(request)
     probe = host.read_probe() if backend == "object" else None
     writer = ObjectWriter(outputs, storage, probe, has_rooms=not link_obstacle(host))
 
     for attempts_left in reversed(range(_ATTEMPTS)):
         try:
-            inputs = _gather(host, comparison, old)  # steps 3 to 5
+            inputs = gather(host, comparison, old_plan, old_marks)  # steps 3 to 5
             object_file = _write_images(writer, inputs, old)  # step 6
             break
         except FileChanged as path:
@@ -65,6 +66,7 @@ def run(host: Host, comparison: Comparison) -> None:
         with AtomicFile(outputs.path(OBJECT), f"{host.state_dir}/object.new") as out:
             out.write(host.spare_object())
         written[outputs.path(OBJECT)] = file_stat(outputs.path(OBJECT))
+    written.update(_write_live_data(host, inputs, object_file))
 
     said = set(old.plan.notes if old else ())
     for note in inputs.plan.notes:
@@ -72,15 +74,15 @@ def run(host: Host, comparison: Comparison) -> None:
             say(host.locate(note.place)[0], "note", note.text)
 
     run_id = os.urandom(8)  # step 8
-    marks = {image.mark for image in object_file.images} | (old.marks if old else set())
+    marks = {image.mark for image in object_file.images} | old_marks
     cache.save(host.state_dir, cache.Cache(run_id, inputs.plan, object_file, texts, marks))
     seen = baseline.Baseline(run_id, host.request_key(), inputs.consulted, inputs.stats, written)
     baseline.save(host.state_dir, seen)
 
 
-def _gather(host: Host, comparison: Comparison, old: Cache | None) -> _Inputs:
+def gather(host: Host, comparison: Comparison, old: Plan | None, marks: set[bytes]) -> _Inputs:
     """Searches again only if something that the last search consulted has changed."""
-    plan, consulted = old.plan if old else None, comparison.consulted
+    plan, consulted = old, comparison.consulted
     last_stats = comparison.baseline.files if old and comparison.baseline else {}
     earlier_builds: set[str] = set()
     while True:
@@ -98,11 +100,11 @@ def _gather(host: Host, comparison: Comparison, old: Cache | None) -> _Inputs:
         check_size({path: each.size for path, each in stats.items()}, host.request.alignment)
         settle(stats[path] for path in changed)
         # A file that has passed these very rules need not be opened again.
-        unjudged = changed if old and plan.scrutinies == old.plan.scrutinies else stats
+        unjudged = changed if old and plan.scrutinies == old.scrutinies else stats
         found: set[str] = set()
         for tree, scrutiny in zip(plan.trees, plan.scrutinies):
             paths = filter(unjudged.__contains__, tree.sources)
-            found |= inspect_set(host, paths, scrutiny, old.marks if old else ())
+            found |= inspect_set(host, paths, scrutiny, marks)
         if not found:
             return _Inputs(plan, consulted, stats, changed)
         earlier_builds |= found
@@ -128,6 +130,16 @@ def _write_images(writer: ObjectWriter, inputs: _Inputs, old: Cache | None) -> O
     return writer.write(plan.trees, stats, changed, old.object_file)
 
 
+def _write_live_data(host: Host, inputs: _Inputs, object_file: ObjectFile) -> dict[str, FileStat]:
+    """It counts as an output, so that a build also puts right what a watcher left."""
+    if not host.request.is_live:
+        return {}
+    data = live_data_of(host)
+    with open(object_file.path, "rb") as stored:
+        data.write(inputs.plan.trees[0], inputs.stats, object_file.contents, stored)
+    return data.stats()
+
+
 def _write_sources(
     host: Host,
     outputs: Outputs,
@@ -138,7 +150,7 @@ def _write_sources(
     old: Cache | None,
 ) -> dict[str, Rendered]:
     renderer = Renderer(old.texts if old else {}, host.jinja_path, host.cache_dir)
-    sources = Sources(renderer, outputs, interface_of(host.request, plan.declarations))
+    sources = Sources(renderer, outputs, interface_of(host, plan.declarations))
     is_gnu = host.compiler == "gnu"
     sources.write_source(backend, is_gnu, image_alignment(storage), object_file, plan.trees)
     sources.write_headers()

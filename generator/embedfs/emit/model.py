@@ -26,13 +26,17 @@ class Outputs(Record):
     stem: str
     state_dir: str
     identity: str  # starts each symbol; it differs between two libraries' sets of one name
-    suffixes: tuple[str, ...]  # the headers that may be written, and OBJECT if one must be
+    suffixes: tuple[str, ...]  # the headers that may be written, and other files that must be
     public_dir: str  # where the users of a library find its headers; empty for a private set
     forwards_from: str  # if the public headers only include the private ones: the include directory
     is_in_archive: bool
 
     def path(self, suffix: str) -> str:
         return f"{self.directory.removesuffix('/')}/{self.stem}{suffix}"
+
+    @property
+    def live_dir(self) -> str:
+        return f"{self.state_dir}/live"
 
     def symbol(self, image_number: int) -> str:
         return f"{self.identity}_image{image_number}"
@@ -55,6 +59,8 @@ class Interface(Record):
     compress: str | None
     is_public: bool
     has_c_api: bool
+    is_c: bool  # whether the source is C, and not C++
+    live_key: int | None  # what a LIVE set knows its own live data by
 
 
 class ObjectFile(Record):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..base.names import C_HEADER, CHECKED_HEADER, HEADER, SOURCE
+from ..base.names import C_HEADER, C_SOURCE, CHECKED_HEADER, HEADER, SOURCE
 from ..image.format import VERSION
 from .render import LongText
 
@@ -29,6 +29,7 @@ class Sources:
             "compress": interface.compress,
             "public": interface.is_public,
             "c_api": interface.has_c_api,
+            "live": interface.live_key is not None,
             "directives": interface.from_directives,
             "variables": interface.declarations,
         }
@@ -80,10 +81,17 @@ class Sources:
                 offset = place.file_start if trees[tree].must_be_plain else place.header
                 slots[f"address{tree}"] = f"{outputs.symbol(number)} + {offset}"
                 slots[f"length{tree}"] = str(place.file_size)
+        is_c = self._interface.is_c
+        used, unused = (C_SOURCE, SOURCE) if is_c else (SOURCE, C_SOURCE)
+        if unused in outputs.suffixes:
+            self._write("unused", outputs.path(unused))
         self._write(
-            "embed.cpp",
-            outputs.path(SOURCE),
+            "embed.c" if is_c else "embed.cpp",
+            outputs.path(used),
             slots,
+            is_c=is_c,
+            live_dir=outputs.live_dir,
+            live_key=self._interface.live_key,
             backend=backend,
             carrier=object_file.path,
             alignment=alignment,

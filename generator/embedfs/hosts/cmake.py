@@ -9,7 +9,7 @@ import os
 
 from ..base.errors import UserError
 from ..base.files import read_text, remove
-from ..base.names import OBJECT
+from ..base.names import C_SOURCE, OBJECT, SOURCE
 from ..emit.model import Toolchain
 from ..request.keywords import check_for_misspelt_keywords
 from ..request.model import Call, Word
@@ -26,7 +26,16 @@ if TYPE_CHECKING:
     from ..emit.model import Outputs
 
 # CMake needs these while it configures, before any generator expression has a value.
-_NEEDED_TO_CONFIGURE = ("NAME", "BACKEND", "COMPRESS", "PUBLIC", "C_API", "SOURCES", "DEPENDS")
+_NEEDED_TO_CONFIGURE = (
+    "NAME",
+    "BACKEND",
+    "COMPRESS",
+    "PUBLIC",
+    "C_API",
+    "LIVE",
+    "SOURCES",
+    "DEPENDS",
+)
 
 
 class _CommandLine(Options):
@@ -53,6 +62,8 @@ class CMake(Host):
     compile_command = Option()
     compile_flags = Option()  # the target's, as shell text
     compile_options = Option()  # the target's, as a CMake list
+
+    cxx_advice = "add CXX to project()"
 
     def __init__(self, text: str, cache_dir: str, is_evaluated: bool = True) -> None:
         """While CMake configures, generator expressions are not yet evaluated."""
@@ -134,7 +145,8 @@ class CMake(Host):
         usual = super().outputs()
         is_public = "PUBLIC" in self.request.given
         return usual._replace(
-            suffixes=(*usual.suffixes, OBJECT),  # CMake lists it before it knows the back end
+            # CMake lists these before it knows the language and the back end.
+            suffixes=(*usual.suffixes, SOURCE, C_SOURCE, OBJECT),
             public_dir=f"{self.directory}/public/{self.target}" if is_public else "",
             is_in_archive=self.target_type == "STATIC_LIBRARY",
         )

@@ -11,7 +11,7 @@ from ..base.stats import file_stat
 from ..emit.model import Outputs, Toolchain
 from ..emit.probe import format_of
 from ..request.identifiers import as_identifier
-from ..request.keywords import KEYWORDS, check_for_misspelt_keywords, read_calls
+from ..request.keywords import KEYWORDS, check_fits_c, check_for_misspelt_keywords, read_calls
 from ..request.model import Call, Word
 from .options import Option, Options
 
@@ -54,6 +54,7 @@ class Host(Options):
     compiler = Option(
         "KIND", "gnu has .incbin and long strings, unlike MSVC", "gnu", ("gnu", "other")
     )
+    language = Option("NAME", "the language of the source to write", "c++", ("c++", "c"))
     depfile = Option("FILE", "where to write make rules (default: NAME.embed.d with the outputs)")
     cache_dir = Option("DIR", "where to keep the generator's bytecode, to start faster")
     project = Option()
@@ -64,6 +65,7 @@ class Host(Options):
 
     # The keywords that this host cannot honour, each with its error.
     refused: dict[str, str] = {}
+    cxx_advice = "leave out --language c"  # for a keyword that C cannot serve
 
     def __init__(self, arguments: Sequence[str]) -> None:
         super().__init__(arguments)
@@ -101,6 +103,8 @@ class Host(Options):
         for keyword, problem in (_NOT_IN_EMBED_FILES if self.embed_file else self.refused).items():
             if keyword in self.request.given:
                 raise UserError(problem, self.request.given[keyword])
+        if self.language == "c":
+            check_fits_c(self.request, self.cxx_advice)
         self.stem = self.choose_stem()
         self.move_to(self.output_directory())
         return self.request

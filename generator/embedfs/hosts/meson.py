@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from ..base.names import HEADER, OUTPUT_SUFFIXES
+from ..base.names import C_SOURCE, HEADER, OUTPUT_SUFFIXES
 from ..base.paths import real_path
 from .host import Host
 from .ilk import force_full_link
@@ -15,13 +15,32 @@ from .options import Option
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..emit.model import Outputs
+    from ..request.model import Request
 
 
 class MesonStep(Host):
     """Meson fixes the outputs' names before any keyword is read, and runs us in the build root."""
 
     declared = Option(is_list=True)  # the outputs that Meson was told of
+    c_probe = Option()  # from the C compiler, whose flags may differ from the C++ compiler's
+    live = Option(choices=("true", "false"))  # the option embed_live
+
+    cxx_advice = "use embed_resources, or a .embed.cpp output, in a project that has 'cpp'"
+
+    def __init__(self, arguments: Sequence[str]) -> None:
+        super().__init__(arguments)
+        if any(path.endswith(C_SOURCE) for path in self.declared.split("\n")):
+            self.values.update({"--language": "c", "--probe": self.c_probe})
+
+    def read_request(self) -> Request:
+        request = super().read_request()
+        can_be_live = self.language != "c" and not request.sources and request.spec.type != "bytes"
+        if self.live == "true" and can_be_live and "LIVE" not in request.given:
+            request.is_live = True
+        return request
 
     def default_name(self) -> str:
         first = os.path.basename(self.declared.partition("\n")[0])

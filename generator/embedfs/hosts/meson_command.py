@@ -7,7 +7,7 @@ import time
 
 from ..base.errors import UserError
 from ..base.files import AtomicFile
-from ..base.names import HEADER, OBJECT, SOURCE
+from ..base.names import C_HEADER, C_SOURCE, HEADER, OBJECT, SOURCE
 from .host import meson_advice
 from .make import ALWAYS, escape
 from .meson import MesonStep
@@ -26,7 +26,8 @@ class MesonCommand(MesonStep):
 
     def read_request(self) -> Request:
         request = super().read_request()
-        missing = [self.stem + s for s in (HEADER, SOURCE, OBJECT) if s not in self.suffixes()]
+        needed = (C_HEADER, C_SOURCE) if self.language == "c" else (HEADER, SOURCE)
+        missing = [self.stem + s for s in (*needed, OBJECT) if s not in self.suffixes()]
         if missing:
             raise UserError(f"the custom_target's output must also list {', '.join(missing)}")
         for group in request.spec.groups:

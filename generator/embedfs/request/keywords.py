@@ -56,6 +56,7 @@ KEYWORDS = {
     "BACKEND": Keyword(_ONE, _SETTING, True),
     "PUBLIC": Keyword(_NONE, _SETTING, False),
     "C_API": Keyword(_NONE, _SETTING, False),
+    "LIVE": Keyword(_ONE, _SETTING, False),
 }
 
 
@@ -88,6 +89,7 @@ def _settings(request: Request) -> dict[str, str]:
         "COMPRESS": request.compress or "",
         "PRECOMPRESS": " ".join(sorted(request.precompress)),
         "BACKEND": request.backend or "",
+        "LIVE": str(int(request.is_live)),
     }
 
 
@@ -201,6 +203,10 @@ class _Reader:
             request.precompress.add(one_of(ENCODINGS))
         elif keyword == "BACKEND":
             request.backend = one_of(BACKENDS)
+        elif keyword == "LIVE":
+            # While CMake configures, a generator expression has no value yet.
+            require(value in ("0", "1") or value.startswith("$<"), "0 or 1")
+            request.is_live = value == "1"
         elif keyword == "SOURCES":
             request.sources.append(Word(on_disk(), place))
         elif keyword == "DEPENDS":
@@ -225,6 +231,18 @@ class _Reader:
                 raise UserError(problem, further[0].place)
         if "C_API" in self.given and self.request.spec.type != "fs":
             raise UserError("C_API needs TYPE fs", self.given["C_API"])
+        if "LIVE" in self.given and self.request.spec.type == "bytes":
+            note = "a program may write to TYPE bytes, so its bytes cannot be replaced"
+            raise UserError("LIVE needs TYPE fs or string", self.given["LIVE"], note)
+
+
+def check_fits_c(request: Request, advice: str) -> None:
+    """C has only the C API, which is for a set of TYPE fs that lies whole in the binary."""
+    for keyword in ("SOURCES", "COMPRESS", "LIVE"):
+        if keyword in request.given:
+            raise UserError(f"{keyword} needs C++", request.given[keyword], advice)
+    if request.spec.type != "fs":
+        raise UserError(f"TYPE {request.spec.type} needs C++", request.given["TYPE"], advice)
 
 
 def _split_clauses(words: Sequence[Word]) -> list[_Clause]:

@@ -93,6 +93,7 @@ class Request:
         self.compress: str | None = None
         self.precompress: set[str] = set()
         self.backend: str | None = None
+        self.is_live = False
         self.given: dict[str, Place] = {}  # each keyword that was used
 
     @property

@@ -2,6 +2,9 @@
 #ifndef EMBEDFS_DETAIL_CORE_CONFIG_H
 #define EMBEDFS_DETAIL_CORE_CONFIG_H
 
+/* Generated code checks this, so that a runtime never reads an image of another version. */
+#define EMBEDFS_IMAGE_VERSION 1
+
 /* Firmware: ELF, with no sign of an operating system. */
 #if defined(__ELF__) && !defined(__unix__) && !defined(__linux__) && !defined(__Fuchsia__) && \
     !defined(__HAIKU__) && !defined(__QNXNTO__) && !defined(__VXWORKS__)

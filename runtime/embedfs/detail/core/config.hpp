@@ -5,9 +5,6 @@
 
 #include "config.h"
 
-// Generated headers assert this, so that a runtime never reads an image of another version.
-#define EMBEDFS_IMAGE_VERSION 1
-
 #if __cplusplus < 201703L && (!defined(_MSVC_LANG) || _MSVC_LANG < 201703L)
 #error "embedfs needs C++17 or later; in Meson, set cpp_std=c++17"
 #endif

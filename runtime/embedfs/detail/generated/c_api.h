@@ -13,8 +13,10 @@ inline namespace v1 {
 namespace detail {
 #endif
 
-/* For a COMPRESS set: sets `*bytes` to the expanded file and gives 0, or gives an errno value. */
-typedef int (*embedfs_expand)(uint32_t entry, const char** bytes); /* NOLINT(modernize-use-using) */
+/* For a COMPRESS or LIVE set, whose image may lack a file's plain bytes. Sets `*bytes` to them and
+ * gives 0, or gives an errno value. */
+/* NOLINTNEXTLINE(modernize-use-using) */
+typedef int (*embedfs_expand)(const char* image, uint32_t entry, const char** bytes);
 
 /* Always gives -1. */
 EMBEDFS_INLINE int embedfs_c_fail(int cause) {
@@ -36,7 +38,7 @@ EMBEDFS_INLINE void embedfs_c_describe(const char* image, uint32_t entry, embedf
   facts->sha256 = EMBEDFS_CAST(const unsigned char*, digest);
 }
 
-/* `expand` is null for a set with no COMPRESS. */
+/* `expand` is null for any other set. */
 EMBEDFS_INLINE const char* embedfs_c_read(const char* image, embedfs_expand expand,
                                           const char* path, size_t* size) {
   const uint32_t entry = embedfs_c_find(image, path);
@@ -49,7 +51,7 @@ EMBEDFS_INLINE const char* embedfs_c_read(const char* image, embedfs_expand expa
     } else if (embedfs_is_dir(image, entry)) {
       cause = EISDIR;
     } else {
-      cause = expand ? expand(entry, &bytes.data) : EIO;
+      cause = expand ? expand(image, entry, &bytes.data) : EIO;
     }
   }
   if (size) *size = cause == 0 ? bytes.size : 0;

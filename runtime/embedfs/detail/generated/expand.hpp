@@ -26,10 +26,8 @@ class EMBEDFS_LOCAL caching_expander : public expander {
  public:
   constexpr caching_expander() noexcept : expander{&expand_once, &expand_into} {}
 
-  // The generated source calls these from the two hooks that unload.hpp describes.
-  void before_destructors() noexcept { unloading_ = !static_destructors::have_run(); }
-  void after_destructors() noexcept {
-    if (!unloading_) return;
+  // For when a plugin is unloaded; see unload.hpp.
+  void release() noexcept {
     free_table(table_.exchange(nullptr));
     Codec::release();
   }
@@ -114,7 +112,6 @@ class EMBEDFS_LOCAL caching_expander : public expander {
   }
 
   mutable std::atomic<table*> table_{nullptr};
-  bool unloading_ = false;
 };
 
 }  // namespace detail

@@ -1,5 +1,5 @@
-// Tells the unloading of a plugin from the end of the program. Expanded files are freed only at the
-// first: at the second, other threads and libraries may still be reading them.
+// Tells the unloading of a plugin from the end of the program. A set's memory is freed only at the
+// first: at the second, other threads and libraries may still be reading it.
 //
 // The two run the same hooks, but in another order:
 //

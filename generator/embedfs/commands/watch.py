@@ -1,0 +1,126 @@
+"""`embedfs watch BUILD_DIR`: keeps the live data of a build tree's LIVE sets current.
+
+It writes nothing else, and keeps its baselines in memory. So the next build's check still finds
+each change, and embeds it.
+"""
+
+from __future__ import annotations
+
+import io
+import os
+import time
+
+from ..base.errors import UserError, UserErrors, printable, report
+from ..base.files import FileChanged
+from ..hosts.host import open_hosts
+from ..image.model import Contents
+from ..state import baseline, cache, live_sets
+from ..state.lock import Lock
+from . import planning  # noqa: F401 (now, or the first new file would wait for it)
+from .adapters import live_data_of
+from .pipeline import gather
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..hosts.host import Host
+
+_SHORTEST_PAUSE = 0.08  # seconds
+_PAUSE_PER_CPU_SECOND = 24  # so that looking takes 4% of a core, however many files there are
+
+
+def run(arguments: list[str]) -> None:
+    if len(arguments) != 1:
+        raise UserError("usage: embedfs watch BUILD_DIR")
+    build_tree = os.path.abspath(arguments[0])
+    watchers: dict[live_sets.Step, _Watcher] = {}
+
+    def poll() -> bool:
+        """Whether a set has changed. A build may add sets at any time."""
+        nonlocal watchers
+        watchers = {s: watchers.get(s) or _Watcher(s) for s in live_sets.steps(build_tree)}
+        return sum(each.poll() for each in watchers.values()) > 0
+
+    poll()
+    if not any(each.is_live for each in watchers.values()):
+        note = "give a set LIVE 1 (in Meson, set embed_live), and build once"
+        raise UserError(f"no LIVE set has been built in {arguments[0]}", None, note)
+    _say(f"watching {build_tree}")
+    while True:
+        start = time.process_time()
+        looking = 0.0 if poll() else time.process_time() - start
+        time.sleep(max(_SHORTEST_PAUSE, looking * _PAUSE_PER_CPU_SECOND))
+
+
+def _say(text: str) -> None:
+    print(printable(f"embedfs: {text}"), flush=True)
+
+
+class _Watcher:
+    """Follows one set."""
+
+    def __init__(self, step: live_sets.Step) -> None:
+        self.is_live = True
+        self._step = step
+        self._seen: baseline.Baseline | None = None
+        self._plan: cache.Plan | None = None
+        self._digests: dict[str, bytes] = {}
+        self._marks: set[bytes] = set()
+        self._faults: list[tuple[object, str]] = []
+
+    def poll(self) -> bool:
+        """Whether the set has changed. A fault leaves the live data as it was."""
+        errors: list[UserError] = []
+        has_changed = False
+        try:
+            os.chdir(self._step.directory)
+            for host in open_hosts(list(self._step.arguments)):
+                with host:
+                    has_changed = self._update(host)
+        except FileChanged:  # it is still being written, so the next poll will find it
+            return False
+        except UserErrors as several:
+            errors = several.errors
+        except UserError as error:
+            errors = [error]
+        except OSError as error:
+            errors = [UserError(f"{error.filename}: {error.strerror}")]
+        faults: list[tuple[object, str]] = [(each.place, each.message) for each in errors]
+        for each, fault in zip(errors, faults):
+            if fault not in self._faults:
+                report(each)
+        self._faults = faults
+        return has_changed
+
+    def _update(self, host: Host) -> bool:
+        self.is_live = host.read_request().is_live
+        if not self.is_live:
+            return False
+        if self._seen is None:
+            self._start_from_last_build(host)
+        key = host.request_key()
+        comparison = baseline.compare(self._seen, key)
+        if comparison.is_current and comparison.baseline and comparison.consulted:
+            # With the directories' present stats, the next poll need not list them again.
+            self._seen = comparison.baseline._replace(consulted=comparison.consulted)
+            return False
+
+        with Lock(host.state_dir):
+            # A build may have held the lock for long, so look again.
+            comparison = baseline.compare(self._seen, key)
+            plan, consulted, stats, changed = gather(host, comparison, self._plan, self._marks)
+            known = {path: self._digests[path] for path in stats.keys() - changed}
+            data = live_data_of(host)
+            digests = data.write(plan.trees[0], stats, Contents(known, {}), io.BytesIO())
+            self._seen = baseline.Baseline(b"", key, consulted, stats, data.stats())
+        if self._faults or digests != self._digests:
+            _say(f"updated {host.stem}")
+        self._plan, self._digests = plan, digests
+        return True
+
+    def _start_from_last_build(self, host: Host) -> None:
+        """This spares reading every file."""
+        seen = baseline.load(host.state_dir)
+        last = cache.load(host.state_dir, seen.run_id) if seen else None
+        if last:
+            self._seen, self._plan, self._marks = seen, last.plan, last.marks
+            self._digests = last.object_file.contents.digests

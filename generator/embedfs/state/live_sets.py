@@ -1,0 +1,38 @@
+"""The list of a build tree's LIVE sets, which the builds keep for `embedfs watch`."""
+
+from __future__ import annotations
+
+import os
+from zlib import crc32
+
+from ..base.files import make_directory, read_sealed, write_sealed
+from ..base.names import OUR_DIRECTORY
+from ..base.record import Record
+
+_FOLDER = f"live{OUR_DIRECTORY}"
+
+
+class Step(Record):
+    """How the build runs `embedfs generate` for a set."""
+
+    directory: str
+    arguments: tuple[str, ...]
+
+
+def add(build_tree: str, state_dir: str, arguments: list[str]) -> None:
+    path = f"{build_tree}/{_FOLDER}/{os.path.basename(state_dir)}-{crc32(os.fsencode(state_dir))}"
+    data = os.fsencode("\0".join([os.getcwd(), *arguments]))
+    if read_sealed(path) != data:
+        make_directory(os.path.dirname(path))
+        write_sealed(path, data, f"{state_dir}/step.new")
+
+
+def steps(build_tree: str) -> list[Step]:
+    """Some may be of sets that are no longer LIVE."""
+    folder = f"{build_tree}/{_FOLDER}"
+    try:
+        records = [read_sealed(f"{folder}/{name}") for name in sorted(os.listdir(folder))]
+    except OSError:  # nothing has been built yet, or the tree is being removed
+        return []
+    words = (os.fsdecode(record).split("\0") for record in records if record)
+    return [Step(directory, tuple(arguments)) for directory, *arguments in words]
