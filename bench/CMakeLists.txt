@@ -15,6 +15,7 @@ add_subdirectory(programs/app)
 add_subdirectory(programs/calls)
 add_subdirectory(programs/extras)
 add_subdirectory(programs/http)
+add_subdirectory(programs/live)
 
 find_package(Qt6 REQUIRED COMPONENTS Core)
 file(GLOB compiled_only programs/compiling/*.cpp)
