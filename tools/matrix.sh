@@ -23,7 +23,7 @@ need_conda conan conan=2.26
 
 # Oracles and real trees.
 need_debian tzdata fonts-dejavu-core
-command -v npm >/dev/null || need_debian npm
+need_conda node nodejs=22 # Vite needs a newer one than Debian 12's
 need_go
 need_conda httplib cpp-httplib
 need_conda boost libboost-headers=1.91

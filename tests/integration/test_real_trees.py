@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import run
+from support import WITH_NODE, run
 
 pytestmark = pytest.mark.matrix
 
@@ -63,8 +63,8 @@ def vite_build(tmp_path_factory):
     }
     for name, text in sources.items():
         (folder / name).write_text(text)
-    run("npm", "install", "--no-audit", "--no-fund", "vite@6", cwd=folder)
-    run(folder / "node_modules/.bin/vite", "build", cwd=folder)
+    run("npm", "install", "--no-audit", "--no-fund", "vite@6", cwd=folder, env=WITH_NODE)
+    run(folder / "node_modules/.bin/vite", "build", cwd=folder, env=WITH_NODE)
     return folder / "dist"
 
 

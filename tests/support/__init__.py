@@ -8,6 +8,8 @@ ROOT = Path(__file__).resolve().parents[2]
 LAUNCH = ROOT / "generator" / "launch"
 # Where tools/setup.sh puts conda-forge environments.
 TOOLS = Path(os.environ.get("EMBEDFS_TOOLS", Path.home() / ".cache" / "embedfs"))
+# The environment in which npm, and the programs that it installs, find their Node.
+WITH_NODE = {**os.environ, "PATH": f"{TOOLS / 'node' / 'bin'}{os.pathsep}{os.environ['PATH']}"}
 # Root may read anything unless it gives that up.
 AS_A_USER = (
     ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []

@@ -7,7 +7,7 @@ import pytest
 from http_browser import Browser
 from http_client import eventually
 from http_recipe import build_recipe, running_recipe
-from support import ROOT, run
+from support import ROOT, WITH_NODE, run
 from support.project import Project
 from support.trees import write_files
 
@@ -36,8 +36,8 @@ def visiting(recipe, dist):
 
 def build_site(name, folder):
     site = shutil.copytree(ROOT / "tests/http/sites" / name, folder / name)
-    run("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", cwd=site)
-    run("npm", "run", "build", cwd=site)
+    run("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", cwd=site, env=WITH_NODE)
+    run("npm", "run", "build", cwd=site, env=WITH_NODE)
     return site / "dist"
 
 
