@@ -225,6 +225,19 @@ TEST_F(overlay_on_disk, another_spelling_does_not_reach_a_hidden_name) {
   EXPECT_EQ(text(all, "é.txt"), "text");
 }
 
+TEST_F(overlay_on_disk, case_matters_even_where_the_disk_ignores_it) {
+  for (const char* path : {"admin/report.json", "admin/123"}) disk.put(path, "text");
+  const overlay own = overlay::on_disk({}, disk.root()).value();
+  const support::folding_disk as_on_apfs;
+  for (const std::string path : {"ADMIN/report.json", "Admin/123", "admin/Report.json"}) {
+    EXPECT_EQ(text(own, path), "open " + path + ": file does not exist");
+    EXPECT_EQ(outcome(own.write_file(path, "x")), "write " + path + ": permission denied");
+    EXPECT_EQ(outcome(own.remove(path)), "remove " + path + ": file does not exist");
+  }
+  EXPECT_EQ(text(own, "admin/report.json"), "text");
+  EXPECT_EQ(text(own, "admin/123"), "text");
+}
+
 TEST_F(overlay_on_disk, a_held_file_is_read_in_parts_and_outlasts_its_name) {
   const std::size_t size = std::size_t{300} << 20;
   disk.put("layer/intro.md", "start");

@@ -49,7 +49,7 @@ class folder {
   // A missing name is kind::none, not an error.
   virtual result<status> look(const std::string& name) = 0;
   // For a name that look() found: whether that is only another spelling of the file's name, as
-  // "ENV~1" is of ".env" on Windows, and "id_rsa" with a long s (U+017F) is on APFS.
+  // "ENV~1" is of ".env" on Windows, and "ADMIN" is of "admin" on any disk that ignores case.
   virtual result<bool> is_alias(const std::string& name) = 0;
   virtual result<std::vector<std::string>> names() = 0;
   virtual result<folder_ptr> enter(const std::string& name, bool create) = 0;

@@ -114,13 +114,14 @@ class disk_folder final : public folder {
     return status{type, facts.st_mode & 0777U, size, facts.st_mtime};
   }
 
-  // Only a listing tells, and that is slow. So an ASCII name passes, since hidden names are matched
-  // in any case. So does any name where the disk tells upper case from lower, and folds nothing.
+  // Only a listing tells, and that is slow. So a name such as "123" passes, which has no other
+  // spelling. So does any name where the disk tells upper case from lower, and folds nothing.
   result<bool> is_alias(const std::string& name) override {
+    const std::string other_case = in_other_case(name);
     const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
-    if (std::all_of(name.begin(), name.end(), is_ascii)) return false;
+    if (other_case == name && std::all_of(name.begin(), name.end(), is_ascii)) return false;
     posix_stat facts{};
-    if (!describe(in_other_case(name), facts) && errno == ENOENT && describe(name, facts)) {
+    if (!describe(other_case, facts) && errno == ENOENT && describe(name, facts)) {
       return false;
     }
     const result<std::vector<std::string>> all = names();
