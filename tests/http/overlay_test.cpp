@@ -122,6 +122,16 @@ TEST_F(serving_a_directory, a_large_file_is_sent_from_shared_blocks) {
   EXPECT_EQ(parts_of(parts).at(1).second, text.substr(text.size() - 2));
 }
 
+TEST_F(serving_a_directory, responses_share_a_file_of_less_than_a_block) {
+  const std::string text(65537, 'x');
+  files().write_file("a.txt", text).value();
+  const file_server server{files()};
+  const response first = get(server, "/a.txt");
+  const response second = get(server, "/a.txt");
+  EXPECT_TRUE(first.body().from(0) == text);
+  EXPECT_TRUE(first.body().from(0).data() == second.body().from(0).data());
+}
+
 TEST_F(serving_a_directory, nothing_outside_it_or_secret_is_reached) {
   std::ofstream(top_ / "outside.txt") << "private";
   std::ofstream(top_ / "site/.env") << "private";

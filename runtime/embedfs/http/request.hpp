@@ -65,9 +65,14 @@ class held_text {
   std::string copy_;
 };
 
-// What the body of an error is like. A server that encodes errors itself, and leaves their bodies
-// out for HEAD, needs them as for a GET that accepts no encoding.
-enum class error_bodies : unsigned char { negotiated, plain };
+// What one of our own adapters asks of a response.
+struct adapter_needs {
+  // It takes a streamed body.
+  bool streaming = false;
+  // Its server encodes errors itself, and leaves their bodies out for HEAD. So it needs them as for
+  // a GET that accepts no encoding, and not streamed.
+  bool plain_errors = false;
+};
 
 }  // namespace detail
 
@@ -77,8 +82,8 @@ class request {
  public:
   // `target` is as the client sent it: still percent-encoded, and with its query.
   request(detail::text_argument method, detail::text_argument target,
-          detail::error_bodies errors = detail::error_bodies::negotiated)
-      : errors_(errors) {
+          detail::adapter_needs needs = {})
+      : needs_(needs) {
     method_.add(method.view, method.is_temporary);
     target_.add(target.view, target.is_temporary);
   }
@@ -96,7 +101,7 @@ class request {
 
   [[nodiscard]] std::string_view method() const noexcept { return method_.view(); }
   [[nodiscard]] std::string_view target() const noexcept { return target_.view(); }
-  [[nodiscard]] detail::error_bodies errors() const noexcept { return errors_; }
+  [[nodiscard]] detail::adapter_needs needs() const noexcept { return needs_; }
   // Empty for a field that is absent.
   [[nodiscard]] std::string_view operator[](detail::field which) const noexcept {
     return fields_[static_cast<std::size_t>(which)].view();
@@ -106,7 +111,7 @@ class request {
   detail::held_text method_;
   detail::held_text target_;
   detail::held_text fields_[detail::field_count];
-  detail::error_bodies errors_;
+  detail::adapter_needs needs_;
 };
 
 }  // namespace http

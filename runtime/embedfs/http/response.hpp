@@ -40,11 +40,11 @@ class body {
 
   // In bytes.
   [[nodiscard]] std::size_t size() const noexcept {
-    std::size_t total = 0;
+    std::size_t total = unread_;
     for (const std::string_view piece : *this) total += piece.size();
     return total;
   }
-  [[nodiscard]] bool empty() const noexcept { return begin() == end(); }
+  [[nodiscard]] bool empty() const noexcept { return begin() == end() && unread_ == 0; }
 
   // What to write next once `offset` bytes are sent: the rest of that piece, or nothing at the end.
   [[nodiscard]] std::string_view from(std::size_t offset) const noexcept {
@@ -68,6 +68,8 @@ class body {
   std::string_view only_;
   const std::vector<std::string_view>* pieces_ = nullptr;
   std::shared_ptr<const void> owner_;  // null for bytes in the binary
+  // The size of a streamed body, which has no pieces, and which only our own adapters get.
+  std::size_t unread_ = 0;
 };
 
 // It may outlive the request and the file_server.

@@ -13,6 +13,7 @@
 #include <boost/optional.hpp>
 
 #include "../../http.hpp"
+#include "../detail/body_builder.hpp"
 #include "../detail/date.hpp"
 
 namespace embedfs {
@@ -42,20 +43,28 @@ struct beast_body {
 
     template <bool IsRequest, class Fields>
     writer(const boost::beast::http::header<IsRequest, Fields>&, const body& bytes) noexcept
-        : next_(bytes.begin()), end_(bytes.end()) {}
+        : bytes_(bytes), size_(bytes.size()) {}
 
     static void init(boost::beast::error_code& failure) noexcept { failure = {}; }
 
     boost::optional<std::pair<const_buffers_type, bool>> get(boost::beast::error_code& failure) {
       failure = {};
-      if (next_ == end_) return boost::none;
-      const std::string_view piece = *next_++;
-      return {{const_buffers_type(piece.data(), piece.size()), next_ != end_}};
+      if (offset_ == size_) return boost::none;
+      result<body> next = detail::body_builder::piece_from(bytes_, offset_);
+      if (!next) {
+        failure = make_error_code(boost::system::errc::io_error);
+        return boost::none;
+      }
+      piece_ = *std::move(next);
+      offset_ += piece_.size();
+      return {{const_buffers_type(piece_.from(0).data(), piece_.size()), offset_ != size_}};
     }
 
    private:
-    const std::string_view* next_;
-    const std::string_view* end_;
+    const body& bytes_;
+    std::size_t size_;
+    std::size_t offset_ = 0;
+    body piece_;  // the one that Beast is writing
   };
 };
 
@@ -64,10 +73,11 @@ struct beast_body {
 template <class Body, class Fields>
 boost::beast::http::response<beast_body> handle(const file_server& files,
                                                 const boost::beast::http::request<Body, Fields>& in,
-                                                std::string_view mount_point = "/") {
+                                                std::string_view mount_point = "/",
+                                                detail::adapter_needs needs = {}) {
   using detail::from_beast;
   using detail::to_beast;
-  request asked(from_beast(in.method_string()), from_beast(in.target()));
+  request asked(from_beast(in.method_string()), from_beast(in.target()), needs);
   for (const auto& line : in) {
     asked.add_header(from_beast(line.name_string()), from_beast(line.value()));
   }

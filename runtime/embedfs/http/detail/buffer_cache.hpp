@@ -25,7 +25,7 @@ namespace detail {
 
 // Responses under way share one buffer for each key, however large, so more clients need no more
 // memory. Any thread may call it.
-class buffer_cache {
+class buffer_cache : public std::enable_shared_from_this<buffer_cache> {
  public:
   // Whether a buffer stays once no response needs it. Only the most recently used do, up to
   // `capacity` bytes.

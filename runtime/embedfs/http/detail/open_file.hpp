@@ -9,7 +9,6 @@
 #include <system_error>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "../../fs.hpp"
 #include "body_builder.hpp"
@@ -52,9 +51,10 @@ class open_file {
     }
   }
 
+  // The body may be a streamed one.
   result<body> read(byte_range range) {
     if constexpr (is_overlay) {
-      if (!is_embedded() && size() > block_size) return read_blocks(range);
+      if (!is_embedded() && size() > largest_unshared) return stream(range);
     }
     if (whole_.empty()) {
       result<body> bytes = read_whole();
@@ -68,6 +68,8 @@ class open_file {
   using entry_type = typename decltype(std::declval<const Files&>().stat("."))::value_type;
   static constexpr bool is_overlay = !std::is_same_v<entry_type, entry>;
   static constexpr std::size_t block_size = std::size_t{1024} * 1024;
+  // Each response has its own copy of a smaller file on disk, which hold() has read already.
+  static constexpr std::size_t largest_unshared = std::size_t{64} * 1024;
 
   open_file(entry_type file, const digest& version, buffer_cache& cache)
       : file_(std::move(file)), version_(version), cache_(&cache) {}
@@ -91,27 +93,28 @@ class open_file {
     return body_builder::of(*std::move(bytes));
   }
 
+  // The body may outlive this object and the file_server.
+  [[nodiscard]] body stream(byte_range range) const {
+    return body_builder::streamed(
+        range.size, [file = *this, range, kept = cache_->shared_from_this()](std::size_t offset) {
+          const std::size_t at = range.start + offset;
+          return file.block_at(at - at % block_size).transform([&](const body& block) {
+            return body_builder::slice(block, {at % block_size, range.size - offset});
+          });
+        });
+  }
+
   // Blocks, not the exact range, so that responses with different ranges can share them. The system
   // caches the disk already, so none is kept.
-  result<body> read_blocks(byte_range range) {
-    std::vector<body> parts;
-    const std::size_t end = range.start + range.size;
-    for (std::size_t at = range.start; at < end; at += parts.back().size()) {
-      const std::size_t start = at - at % block_size;
-      const std::size_t count = (std::min)(size() - start, std::size_t{block_size});
-      const std::string key = version_.hex().append((short_text<20>() << start).view());
-      const result<body> block =
-          cache_->get(key, count, buffer_cache::keep::no, [&](char* buffer) -> result<void> {
-            const result<std::size_t> done = file_.read_at(buffer, count, start);
-            if (!done) return done.error();
-            if (*done != count) return error("read", path(), std::errc::io_error);
-            return {};
-          });
-      if (!block) return block.error();
-      parts.push_back(
-          body_builder::slice(*block, {at - start, (std::min)(end, start + count) - at}));
-    }
-    return body_builder::join(std::move(parts));
+  result<body> block_at(std::size_t start) const {
+    const std::size_t count = (std::min)(size() - start, std::size_t{block_size});
+    const std::string key = version_.hex().append((short_text<20>() << start).view());
+    return cache_->get(key, count, buffer_cache::keep::no, [&](char* buffer) -> result<void> {
+      const result<std::size_t> done = file_.read_at(buffer, count, start);
+      if (!done) return done.error();
+      if (*done != count) return error("read", path(), std::errc::io_error);
+      return {};
+    });
   }
 
   entry_type file_;

@@ -131,7 +131,8 @@ class response_builder {
     answer_.content_encoding_ = sent.coding;
     answer_.content_type_ = type_by_name(file.name(), config_->content_types);
     if (!answer_.content_type_.empty()) return true;
-    const result<body> start = file.read({0, (std::min)(file.size(), sniffed_bytes)});
+    const result<body> start =
+        file.read({0, (std::min)(file.size(), sniffed_bytes)}).and_then(body_builder::loaded);
     if (!start) {
       refuse(start.error());
       return false;
@@ -160,7 +161,7 @@ class response_builder {
     }
     if (!sent.coding.empty())
       return set_body(body_builder::of(sent.encoded.substr(range.start, range.size)));
-    result<body> bytes = wants_body() ? file.read(range) : body();
+    result<body> bytes = read(file, range);
     if (!bytes) return refuse(bytes.error());
     set_body(*std::move(bytes), range.size);
   }
@@ -180,7 +181,7 @@ class response_builder {
       fields.append(content_range(range, file.size()).view());
       add_frame(
           fields.append("\r\nContent-Type: ").append(answer_.content_type_).append("\r\n\r\n"));
-      result<body> bytes = wants_body() ? file.read(range) : body();
+      result<body> bytes = read(file, range);
       if (!bytes) return refuse(bytes.error());
       parts.push_back(*std::move(bytes));
       length += range.size;
@@ -193,8 +194,15 @@ class response_builder {
     set_body(body_builder::join(std::move(parts)), length);
   }
 
+  template <class File>
+  result<body> read(File& file, byte_range range) const {
+    if (!wants_body()) return body();
+    if (asked_.needs().streaming && !has_plain_error()) return file.read(range);
+    return file.read(range).and_then(body_builder::loaded);
+  }
+
   [[nodiscard]] bool has_plain_error() const noexcept {
-    return answer_.status_ >= 400 && asked_.errors() == error_bodies::plain;
+    return answer_.status_ >= 400 && asked_.needs().plain_errors;
   }
   [[nodiscard]] bool wants_body() const noexcept {
     return asked_.method() != "HEAD" || has_plain_error();

@@ -64,7 +64,9 @@ struct service {
 
   [[nodiscard]] beast_response answer(const string_request& in) const {
     std::optional<beast_response> own = answer_by_route(in);
-    if (!own) return handle(files, in);
+    adapter_needs needs;
+    needs.streaming = true;
+    if (!own) return handle(files, in, "/", needs);
     const bool closes =
         beast_http::token_list((*own)[beast_http::field::connection]).exists("close");
     own->version(in.version());
