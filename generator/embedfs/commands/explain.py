@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import collections
-import json
-from collections.abc import Callable, Sequence
-from typing import TypedDict, TypeVar
-
 from ..base.errors import UserError, printable, say
 from ..base.files import FileChanged
 from ..base.limits import check_size
+from ..base.record import Record
 from ..base.stats import file_stat
 from ..hosts.host import Host, open_hosts
 from ..image.reading import digest_of
@@ -20,13 +16,18 @@ from ..resolve.selection import Selection
 from .adapters import backend_of, inspect_set, link_obstacle
 from .planning import find_files, is_writable
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import TypeVar
+
+    _Row = TypeVar("_Row")
+
 _MAX_ROWS = 40  # in any one list of the text form
 _LARGEST = 10
 
-_Row = TypeVar("_Row")
 
-
-class File(TypedDict):
+class File(Record):
     """An embedded file, in the JSON."""
 
     path: str
@@ -36,7 +37,7 @@ class File(TypedDict):
     same_as: str | None
 
 
-class LeftOut(TypedDict):
+class LeftOut(Record):
     """An entry that a pattern passed over, in the JSON."""
 
     path: str
@@ -44,7 +45,7 @@ class LeftOut(TypedDict):
     pattern: str
 
 
-class Report(TypedDict):
+class Report(Record):
     """One set, in the JSON. The text form is made from it."""
 
     name: str
@@ -70,11 +71,19 @@ def run(arguments: list[str]) -> None:
             host.read_request()
             reports += _reports(host, _select(host))
     if as_json:
-        print(json.dumps({"sets": reports}, indent=1))
+        import json
+
+        print(json.dumps({"sets": _as_json(reports)}, indent=1))
     elif not reports:
         print("The sources hold no directives.")
     else:
         print(printable("\n\n".join("\n".join(_lines(report)) for report in reports)))
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, (Report, File, LeftOut)):
+        return dict(zip(value._fields, map(_as_json, value)))
+    return list(map(_as_json, value)) if isinstance(value, list) else value
 
 
 def _select(host: Host) -> list[Selection]:
@@ -93,12 +102,18 @@ def _select(host: Host) -> list[Selection]:
         earlier_builds.update(*found)
 
 
+def _content_keys(sizes: dict[str, int]) -> dict[str, object]:
+    """A key for each file, which equal files share. One with a size of its own is not read."""
+    by_size: dict[int, list[str]] = {}
+    for path, size in sizes.items():
+        by_size.setdefault(size, []).append(path)
+    return {p: digest_of(p) if len(alike) > 1 else p for alike in by_size.values() for p in alike}
+
+
 def _reports(host: Host, selections: list[Selection]) -> list[Report]:
     sizes = {real: file_stat(real).size for each in selections for real in each.sources.values()}
     check_size(sizes, host.request.alignment)
-    counts = collections.Counter(sizes.values())
-    # A file with a size of its own has no twin, so it need not be read.
-    contents = {real: digest_of(real) if counts[size] > 1 else real for real, size in sizes.items()}
+    contents = _content_keys(sizes)
     reports = {}
     for image in group_into_images([is_writable(each.spec) for each in selections]):
         stored: dict[object, str] = {}
@@ -110,10 +125,7 @@ def _reports(host: Host, selections: list[Selection]) -> list[Report]:
             for path in selection.paths:
                 real = selection.sources[path]
                 same_as = stored.get(contents[real])
-                pattern = matches[path].text
-                files.append(
-                    File(path=path, size=sizes[real], pattern=pattern, source=real, same_as=same_as)
-                )
+                files.append(File(path, sizes[real], matches[path].text, real, same_as))
                 stored.setdefault(contents[real], path + owner)
             reports[number] = _report(host, selection, files)
     return [reports[number] for number in sorted(reports)]
@@ -132,8 +144,8 @@ def _report(host: Host, selection: Selection, files: list[File]) -> Report:
         incremental_link=not obstacle,
         incremental_link_obstacle=obstacle or None,
         compress=host.request.compress,
-        total_bytes=sum(file["size"] for file in files),
-        distinct_bytes=sum(file["size"] for file in files if file["same_as"] is None),
+        total_bytes=sum(file.size for file in files),
+        distinct_bytes=sum(file.size for file in files if file.same_as is None),
         files=files,
         left_out=[
             LeftOut(path=path, reason=reason, pattern=pattern.text)
@@ -157,25 +169,25 @@ def _section(
 
 
 def _lines(report: Report) -> list[str]:
-    files = sorted(report["files"], key=lambda file: -file["size"])
-    total = f"{_count(len(files), 'file')}, {_count(report['total_bytes'], 'byte')}"
-    if report["distinct_bytes"] != report["total_bytes"]:
-        total += f", {report['distinct_bytes']:,} with equal files stored once"
-    if report["compress"]:
-        total += f", before {report['compress']}"
-    obstacle = report["incremental_link_obstacle"]
+    files = sorted(report.files, key=lambda file: -file.size)
+    total = f"{_count(len(files), 'file')}, {_count(report.total_bytes, 'byte')}"
+    if report.distinct_bytes != report.total_bytes:
+        total += f", {report.distinct_bytes:,} with equal files stored once"
+    if report.compress:
+        total += f", before {report.compress}"
+    obstacle = report.incremental_link_obstacle
     lines = [
-        f"{report['name']} ({report['type']}): {total}",
-        f"  back end: {report['backend']} ({report['backend_reason']})",
+        f"{report.name} ({report.type}): {total}",
+        f"  back end: {report.backend} ({report.backend_reason})",
         f"  incremental link: {f'no ({obstacle})' if obstacle else 'yes'}",
     ]
     is_short = len(files) <= _MAX_ROWS
     most = _MAX_ROWS if is_short else _LARGEST
-    width = len(f"{report['total_bytes']:,}")
+    width = len(f"{report.total_bytes:,}")
     if not is_short:
-        by_pattern = collections.defaultdict(list)
+        by_pattern: dict[str, list[int]] = {}
         for file in files:
-            by_pattern[file["pattern"]].append(file["size"])
+            by_pattern.setdefault(file.pattern, []).append(file.size)
         lines += _section(
             "by pattern",
             sorted(by_pattern.items(), key=lambda item: -sum(item[1])),
@@ -184,14 +196,12 @@ def _lines(report: Report) -> list[str]:
     lines += _section(
         "embedded, largest first",
         files,
-        lambda file: f"{file['size']:>{width},}  {file['path']}  ({file['pattern']})",
+        lambda file: f"{file.size:>{width},}  {file.path}  ({file.pattern})",
         most,
     )
-    twins = [file for file in files if file["same_as"] is not None]
-    lines += _section(
-        "stored once", twins, lambda file: f"{file['path']} = {file['same_as']}", most
-    )
-    for reason in sorted({entry["reason"] for entry in report["left_out"]}):
-        paths = [entry["path"] for entry in report["left_out"] if entry["reason"] == reason]
+    twins = [file for file in files if file.same_as is not None]
+    lines += _section("stored once", twins, lambda file: f"{file.path} = {file.same_as}", most)
+    for reason in sorted({entry.reason for entry in report.left_out}):
+        paths = [entry.path for entry in report.left_out if entry.reason == reason]
         lines += _section(f"left out ({reason})", paths, str, most)
     return lines

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from .recovery import open_binary, operands
+from .recovery import operands, recover
 
 
 def run(arguments: list[str]) -> None:
     path, directory = operands("extract", arguments, "BINARY", "DIR")
-    with open_binary(path) as recovery:
-        recovery.extract(directory)
+    recover(path, lambda recovery: recovery.extract(directory))

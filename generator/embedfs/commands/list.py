@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from .recovery import open_binary, operands
+from .recovery import Recovery, operands, recover
 
 
 def run(arguments: list[str]) -> None:
     (path,) = operands("list", arguments, "BINARY")
-    with open_binary(path) as recovery:
-        recovery.show()
+    recover(path, Recovery.show)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-import re
 import stat
-from collections.abc import Iterator
 
 from ..base.errors import UserError, UserErrors, from_os_error
+from ..base.files import CHUNK
 from ..image import reader
 from ..image.binary import Binary, Damage
 from ..image.destination import Destination
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
 
 _MAX_ERRORS = 20
 
@@ -22,14 +24,13 @@ def operands(command: str, arguments: list[str], *names: str) -> list[str]:
     return arguments
 
 
-@contextlib.contextmanager
-def open_binary(path: str) -> Iterator[Recovery]:
-    """Raises the errors that the recovery has gathered, once the caller is done."""
+def recover(path: str, action: Callable[[Recovery], None]) -> None:
+    """Raises the errors that the recovery has gathered, once the action is done."""
     if not stat.S_ISREG(os.stat(path).st_mode):
         raise UserError(f"{path}: not a regular file")
     with open(path, "rb") as file:
         recovery = Recovery(path, Binary(file))
-        yield recovery
+        action(recovery)
     errors = recovery.errors
     if len(errors) > _MAX_ERRORS:
         errors[_MAX_ERRORS:] = [UserError(f"{len(errors) - _MAX_ERRORS} more errors are not shown")]
@@ -57,7 +58,7 @@ class Recovery:
             for file in files:
                 try:
                     for extent in file.readable:
-                        self._check(file, extent)
+                        self._checked(file, extent)
                 except Damage as damage:
                     self._damaged(f"{name}/{file.path}: {damage}")
                     continue
@@ -71,9 +72,7 @@ class Recovery:
             for file in files:
                 path = f"{name}/{file.path}"
                 try:
-                    self._check(file, file.readable[0])
-                    chunks = reader.contents(self._binary, file, file.readable[0])
-                    destination.write(path, file, chunks)
+                    destination.write(path, file, self._checked(file, file.readable[0]))
                     recovered.append(file)
                 except Damage as damage:
                     self._damaged(f"{path}: {damage}")
@@ -81,23 +80,28 @@ class Recovery:
                     self.errors.append(from_os_error("write", os.path.join(directory, path), error))
             print(f"{os.path.join(directory, name)}: {_summary(recovered)}")
 
-    def _check(self, file: reader.File, extent: reader.Extent) -> None:
+    def _checked(self, file: reader.File, extent: reader.Extent) -> Iterable[bytes]:
+        """The file's bytes, once they are known to be intact. Only a large one is read twice."""
         key = extent, file.size, file.digest
+        chunks = reader.contents(self._binary, file, extent)
         if key not in self._verdicts:
             try:
+                self._verdicts[key] = ""
+                if file.size <= CHUNK and extent.size <= CHUNK:
+                    return list(chunks)
                 for _ in reader.contents(self._binary, file, extent):
                     pass
-                self._verdicts[key] = ""
             except Damage as damage:
                 self._verdicts[key] = str(damage)
         if self._verdicts[key]:
             raise Damage(self._verdicts[key])
+        return chunks
 
     def _sets(self) -> Iterator[tuple[str, list[reader.File]]]:
         """Each under a name that no other has, and that is safe as a directory's."""
         uses: dict[str, int] = {}
         for tree in self._trees():
-            name = re.sub(r"\W", "_", tree.name)[:100] or "_"
+            name = "".join(c if c.isalnum() else "_" for c in tree.name[:100]) or "_"
             count = uses[name.casefold()] = uses.get(name.casefold(), 0) + 1
             yield (name if count == 1 else f"{name}-{count}"), tree.files
         if not uses and not self.errors:

@@ -5,13 +5,20 @@ from __future__ import annotations
 import errno
 import os
 import stat
-from collections.abc import Iterator
 from hashlib import sha256
 
 from ..base.errors import from_os_error
 from ..base.stats import LINK, describe
 from .binary import Binary
-from .reader import File
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from .reader import File
+
+
+_BUFFER = 8192  # a stated size spares open() a look at the file
 
 
 class Destination:
@@ -20,17 +27,19 @@ class Destination:
     def __init__(self, directory: str) -> None:
         self._directory = directory
         self._made: dict[str, str] = {}
+        self._partial_name = f".embedfs-partial-{os.urandom(8).hex()}"
 
-    def write(self, path: str, file: File, chunks: Iterator[bytes]) -> None:
+    def write(self, path: str, file: File, chunks: Iterable[bytes]) -> None:
         """The file gets its name only once `chunks` has ended without an error."""
         parent, _, name = path.rpartition("/")
-        target = _child(self._make(parent), name)
+        directory = self._make(parent)
+        target = _child(directory, name)
         if os.path.lexists(target):
             if not _holds(target, file):
                 raise OSError(errno.EEXIST, "something else is already there")
             return
-        partial = _child(self._make(parent), f".embedfs-partial-{os.urandom(8).hex()}")
-        out = open(partial, "xb")  # noqa: SIM115
+        partial = directory + os.sep + self._partial_name
+        out = open(partial, "xb", _BUFFER)  # noqa: SIM115
         try:
             with out:
                 out.writelines(chunks)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator
 from hashlib import sha256
-from typing import NamedTuple
 
 from ..base.limits import ALIGNMENTS, MAX_BYTES, MAX_ENTRIES, MAX_LEVELS
 from ..base.names import ENCODINGS
 from ..base.paths import valid_path
+from ..base.record import Record
 from . import codecs
 from .binary import Binary, Damage
 from .format import (
@@ -24,8 +23,12 @@ from .format import (
     pack_numbers,
 )
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
-class Extent(NamedTuple):
+
+class Extent(Record):
     """Where a file is stored in one encoding."""
 
     encoding: str  # "plain", or one of ENCODINGS
@@ -33,7 +36,7 @@ class Extent(NamedTuple):
     size: int
 
 
-class File(NamedTuple):
+class File(Record):
     """One file of a tree."""
 
     path: str
@@ -47,7 +50,7 @@ class File(NamedTuple):
         return [extent for extent in self.extents if extent.encoding != "br"]
 
 
-class FoundTree(NamedTuple):
+class FoundTree(Record):
     """One set that a binary carries."""
 
     name: str
@@ -128,9 +131,9 @@ def _read_tree(binary: Binary, origin: int, header: Header, image_end: int) -> F
     _expect(all(node[0] < after[0] for node, after in zip(nodes, nodes[1:])))
     digests = part(header.digests, header.entries * DIGEST_SIZE)
     extent_tables = {
-        encoding: part(getattr(header, encoding), header.entries * EXTENT_SIZE)
+        encoding: list(struct.iter_unpack("<2I", part(at, header.entries * EXTENT_SIZE)))
         for encoding in ("plain", *ENCODINGS)
-        if getattr(header, encoding) or encoding == "plain"
+        if (at := getattr(header, encoding)) or encoding == "plain"
     }
     files = []
     for entry in range(1, header.entries):
@@ -142,16 +145,15 @@ def _read_tree(binary: Binary, origin: int, header: Header, image_end: int) -> F
         )
         if not valid_path(path) or path.count("/") >= MAX_LEVELS:
             raise Damage(f"it holds the invalid path {path[:200]!a}")
-        records = {
-            encoding: struct.unpack_from("<2I", table, entry * EXTENT_SIZE)
-            for encoding, table in extent_tables.items()
-        }
-        extents = tuple(
-            Extent(encoding, origin + at, size) for encoding, (at, size) in records.items() if at
-        )
+        extents = []
+        for encoding, table in extent_tables.items():
+            at, size = table[entry]
+            if at:
+                _expect(origin + at + size <= image_end)
+                extents.append(Extent._make((encoding, origin + at, size)))
         digest = digests[entry * DIGEST_SIZE : (entry + 1) * DIGEST_SIZE]
-        files.append(File(path, records["plain"][1], digest, extents))
-        _expect(bool(files[-1].readable) and all(e.start + e.size <= image_end for e in extents))
+        files.append(File._make((path, extent_tables["plain"][entry][1], digest, tuple(extents))))
+        _expect(bool(files[-1].readable))
     name = part(header.name, header.tables_end - header.name).partition(b"\0")[0]
     return FoundTree(name.decode(errors="replace"), files)
 
