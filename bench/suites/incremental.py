@@ -24,7 +24,7 @@ def warmed(apps: Mapping[str, App]) -> Mapping[str, App]:
 
 
 def times_the_best(times: int, ms: Mapping[str, float]) -> Target:
-    best = min(figure for name, figure in ms.items() if name not in (OURS, OFF))
+    best = min(figure for name, figure in ms.items() if name != OURS)
     return Target(f"{times}x the best peer", best / times)
 
 
@@ -36,29 +36,32 @@ def large_program_rows(bench: Bench) -> Iterator[Row]:
     apps: dict[str, CMakeApp] = {OURS: ours, OFF: plain, **peers}
     for app in apps.values():
         app.use_linker(LINKERS["GNU ld"])
-    ms = compare(warmed(apps), App.edit, bench.scaled(3, quick=1))
+    warmed(apps)
     program = f"{ours.binary.stat().st_size / inputs.MB:.0f} MB program, {tree.label}"
 
     def relink(app: CMakeApp, linker: str) -> float:
         app.use_linker(LINKERS[linker])
         return app.relink()
 
-    trials: dict[str, Callable[[], float]] = {n: partial(relink, plain, n) for n in LINKERS}
-    bare = interleave({OURS: ours.edit, **trials}, bench.scaled(3, quick=1))
-    peer_ms = {name: ms[name] for name in peers}
-    yield Row(f"{program}, GNU ld", "ms", ms[OURS], peer_ms, targets=[times_the_best(30, ms)])
-    yield Row(f"{program}, GNU ld, with {OFF}", "ms", ms[OFF], peer_ms, ("relink", bare["GNU ld"]))
+    # What runs GNU ld takes seconds, and is timed once.
+    peer_ms = {name: app.edit() for name, app in peers.items()}
+    off, slowest = plain.edit(), plain.relink()
+    trials = {name: partial(relink, plain, name) for name in ("gold", "lld", "mold")}
+    ms = {"GNU ld": slowest, **interleave({OURS: ours.edit, **trials}, bench.scaled(3, quick=1))}
+    yield Row(f"{program}, GNU ld", "ms", ms[OURS], peer_ms, targets=[times_the_best(30, peer_ms)])
+    yield Row(f"{program}, GNU ld, with {OFF}", "ms", off, peer_ms, ("relink", slowest))
     yield Row.of(
-        f"{program}, beside a bare relink", "ms", bare, targets=[Target.faster(4, "mold", bare)]
+        f"{program}, beside a bare relink", "ms", ms, targets=[Target.faster(4, "mold", ms)]
     )
-    yield real_link_row(program, partial(relink, ours, "mold"), trials["mold"], bench)
+    with_mold = partial(relink, ours, "mold")
+    yield real_link_row(f"{program}, mold", with_mold, trials["mold"], bench)
 
 
 def real_link_row(
     what: str, wrapped: Callable[[], float], bare: Callable[[], float], bench: Bench
 ) -> Row:
     """With no input changed, the launcher always lets the linker run."""
-    ms = interleave({OURS: wrapped, OFF: bare}, bench.scaled(9, quick=1))
+    ms = interleave({OURS: wrapped, OFF: bare}, bench.scaled(7, quick=1))
     target = Target("under 3% or 30 ms more", ms[OFF] + max(30, 0.03 * ms[OFF]))
     return Row.of(f"a link that does run, {what}", "ms", ms, OFF, [target])
 

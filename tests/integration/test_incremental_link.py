@@ -9,6 +9,7 @@ import pytest
 from linking import LinkedProject, build_id
 from support import LAUNCH, run
 from support.project import Project
+from support.trees import write_files
 
 matrix = pytest.mark.matrix
 
@@ -94,7 +95,7 @@ def test_edits_additions_and_removals(tmp_path, system, linker, tools):
     ],
 )
 def test_a_set_in_a_library(tmp_path, kind, system, linker):
-    version = "set_target_properties(art app PROPERTIES VERSION 1.2)"
+    version = "set_target_properties(art app PROPERTIES VERSION 1.2 SOVERSION 1)"
     project = built(tmp_path, library(kind) + version, system, linker)
     for text in "second", "the third":
         assert edit(project, text) == set()
@@ -103,6 +104,39 @@ def test_a_set_in_a_library(tmp_path, kind, system, linker):
     assert project.steps() == set()
     project.write({"show.cpp": SHOW + "int more;"})
     assert "app-1.2" in edit(project, "with a source")
+
+
+@matrix
+@pytest.mark.parametrize("linker", ["bfd", "gold", "lld", "mold"])
+def test_a_program_that_carries_a_plugin_with_the_same_set(tmp_path, linker):
+    """The plugin is in another directory, and so has the static library by another path."""
+    body = (
+        f"set(CMAKE_POSITION_INDEPENDENT_CODE ON)\n{library('STATIC')}add_subdirectory(sub)\n"
+        "embed_resources(app NAME plugins FILE $<TARGET_FILE:plug> AS plug.so)"
+    )
+    plugin = "add_library(plug MODULE ../main.cpp)\ntarget_link_libraries(plug art)"
+    write_files(tmp_path / "src", {"sub/CMakeLists.txt": plugin})
+    project = built(tmp_path, body, "make", linker)
+    for text in "second", "the third":
+        assert edit(project, text) == set()
+        project.check_equals_a_full_link()
+        assert project.program().read_bytes().count(text.encode()) == 2
+
+
+@matrix
+def test_directives(tmp_path):
+    main = (
+        "#include <cstdio>\n#include <embedfs/embed.hpp>\n"
+        "//embedfs:embed t\nextern const embedfs::fs files;\n"
+        "//embedfs:embed t/a\nextern const embedfs::bytes a;\n"
+        "int main() { return std::fwrite(a.data(), 1, a.size(), stdout) != a.size(); }"
+    )
+    write_files(tmp_path / "src", {"own.cpp": main})
+    project = built(tmp_path, "add_executable(app own.cpp)\nembed_resources(app SOURCES own.cpp)")
+    assert edit(project, "equal") == set()
+    assert project.write({"t/c": "new"}).links() == set()
+    project.check_equals_a_full_link()
+    assert edit(project, "another size") == {"app"}
 
 
 @matrix

@@ -149,9 +149,8 @@ class _Link:
     def _record(self, arguments: Arguments, rules: bytes, theirs: list[str], start: int) -> None:
         """An input that is gone, such as a temporary file of LTO, is recorded as absent."""
         listed = listed_inputs(rules)
-        paths = (listed | arguments.possible_files()) - {self._command.output, *theirs}
-        inputs = {path: input_stat(path) for path in sorted(paths)}
-        present = [path for path in sorted(listed & paths) if inputs[path]]
+        inputs = {path: input_stat(path) for path in listed | arguments.possible_files()}
+        present = [path for path in listed if inputs[path]]
         if not present or any(inputs[path][-1] >= start for path in present):
             return  # we cannot tell which version the linker saw
         carriers = {path: carrier for path in present if (carrier := read_carrier(path))}

@@ -27,6 +27,7 @@ class Arguments:
     """The same taken apart, with those for the linker and those in response files."""
 
     def __init__(self, command: LinkCommand) -> None:
+        self._output = command.output
         self.response_files: dict[str, bytes] = {}
         self._parts: list[str] = []
         self._add(command.words)
@@ -69,6 +70,7 @@ class Arguments:
             (self.values("-B") + os.environ.get("PATH", "").split(":"), linkers),
         )
         paths = {part for part in self._parts if not part.startswith(("-", "@"))}
+        paths -= {self._output, *self.values("-soname"), *self.values("--dependency-file")}
         for directories, names in searches:
             paths.update(f"{each}/{name}" for each in directories if each for name in names)
         return paths
