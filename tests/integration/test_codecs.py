@@ -147,3 +147,25 @@ def test_meson_says_that_a_cross_build_needs_the_targets_codec(tmp_path):
     project = Project(tmp_path, "meson").write(FILES).app("PATTERNS a COMPRESS gzip")
     project.configure(write_cross_file(project, "windows", "x86_64", MINGW))
     assert "COMPRESS gzip needs zlib for the target" in project.build(fails=True)
+
+
+def test_users_of_a_library_need_not_have_the_target_that_it_was_built_with(project, tmp_path):
+    """The project compiles its own zlib, and neither installs nor exports it."""
+    prefix = install_copy(tmp_path / "own", "gzip")
+    project.write({**FILES, "z.cpp": ""}).cmake(f"""add_library(art STATIC)
+embed_resources(art NAME assets PATTERNS a COMPRESS gzip)
+add_library(zlibstatic STATIC z.cpp)
+target_include_directories(zlibstatic INTERFACE {prefix}/include)
+add_executable(app z.cpp)
+target_link_libraries(app art)
+install(TARGETS art EXPORT art)
+install(EXPORT art DESTINATION lib)
+export(EXPORT art FILE art.cmake)""").configure()
+    assert "libzlibstatic.a" in link_line(project)
+    project.build("art")
+    project.command("cmake", "--install", project.build_dir, "--prefix", tmp_path / "prefix")
+    for number, folder in enumerate([project.build_dir, tmp_path / "prefix/lib"]):
+        user = Project(tmp_path / str(number)).write({"main.cpp": ""})
+        body = "add_executable(app main.cpp)\ntarget_link_libraries(app art)"
+        user.cmake(body, way_in=f"include({folder}/art.cmake)").configure()
+        assert link_line(user).split().count("-lz") == 1
