@@ -108,6 +108,7 @@ def test_extract_takes_directories_that_differ_only_in_case(tmp_path):
 
 def test_absolute_paths_work_as_the_system_spells_them(tmp_path):
     base = tmp_path / "base"
-    write_files(base, {"d/a": "a", "e": "e"})
-    words = ["BASE_DIR", base, "PATTERNS", (base / "d").as_posix(), "FILE", base / "e", "AS", "f"]
+    write_files(base, {"d/a": "a", "d/draft": "", "e": "e"})
+    words = ["BASE_DIR", base, "PATTERNS", base / "d", "EXCLUDE", base / "d/draft"]
+    words += ["FILE", base / "e", "AS", "f"]
     assert files_in(generate(tmp_path, tmp_path / "out", *words)) == {"d/a": b"a", "f": b"e"}

@@ -21,7 +21,7 @@ def base(tmp_path):
 
 
 def words_of(text, base):
-    return shlex.split(text.replace("BASE", str(base)))
+    return shlex.split(text.replace("BASE", base.as_posix()))
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def base(tmp_path):
     ],
 )
 def test_embeds(base, tmp_path, words, expected):
-    given = re.sub(r"BASE(?=/)", str(base), words).split()
+    given = re.sub(r"BASE(?=/)", base.as_posix(), words).split()
     assert list(files_in(generate(base, tmp_path / "out", *given))) == expected.split()
 
 

@@ -97,7 +97,8 @@ def test_a_page_may_not_refer_to_what_the_underscore_rule_left_out(tmp_path, pag
     status, _, err = call(tmp_path, "generate", "--output-dir", "o", "PATTERNS", "d")
     assert status == bool(missed)
     if missed:
-        assert f"error: pattern d: left out d/{missed}, but {tmp_path}/d/{page} refers to it" in err
+        path = (tmp_path / "d" / page).as_posix()
+        assert f"error: pattern d: left out d/{missed}, but {path} refers to it" in err
         assert "all:d" in err and "EXCLUDE" in err
         assert len(embedded(tmp_path, "PATTERNS", "all:d")) == 4
         assert embedded(tmp_path, "PATTERNS", "d", "EXCLUDE", f"d/{missed}") == [f"d/{page}"]

@@ -15,14 +15,18 @@ pytestmark = pytest.mark.matrix
 
 PYTHON = TOOLS / "windows" / "python.exe"
 
-SUITES = "conformance each_system explain image keywords list_and_extract scanner"
-# Parts of the names of the tests that cannot run here.
+SUITES = [
+    *("conformance", "documented_errors", "each_system", "exclusions", "explain", "image"),
+    *("keywords", "leaving_out", "list_and_extract", "options", "scanner", "state"),
+]
+# By the reason, parts of the names of the tests that cannot run here.
 LEFT_OUT = {
     "Windows cannot hold the names": "names/ clash/ command_the_terminal",
     "Wine makes no links or FIFOs": "links .lnk follows_no_link bad_arguments",
-    "Brotli for Windows is not installed": "PRECOMPRESS compresses_only encodings_are",
-    "they need a Linux compiler, limit or locale": "list_shows a_program_cut full_disk huge_file "
-    "extract_recovers locale",
+    "Brotli for Windows is not installed": "PRECOMPRESS compresses_only encodings_are a_view_does",
+    "they need a Linux compiler": "list_shows a_program_cut extract_recovers",
+    "they need Unix limits or users": "full_disk huge_file another_user",
+    "they need a #! line": "locale swept_in either_spelling bytecode_included run_waits",
 }
 
 # Stands in for a Python on this machine, as no CMake or Ninja for Windows is at hand.
@@ -67,7 +71,7 @@ def edit_and_keep_the_date(project, path, data):
     os.utime(project.source / path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
-@pytest.mark.parametrize("suite", SUITES.split())
+@pytest.mark.parametrize("suite", SUITES)
 def test_the_generators_tests_pass(python, suite):
     wanted = " and ".join(f"not {part}" for parts in LEFT_OUT.values() for part in parts.split())
     options = ["-q", "--tb=short", "--capture=sys", "-k", wanted]

@@ -12,7 +12,9 @@ TOOLS = Path(os.environ.get("EMBEDFS_TOOLS", Path.home() / ".cache" / "embedfs")
 WITH_NODE = {**os.environ, "PATH": f"{TOOLS / 'node' / 'bin'}{os.pathsep}{os.environ['PATH']}"}
 # Root may read anything unless it gives that up.
 AS_A_USER = (
-    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
+    if os.name == "posix" and os.geteuid() == 0
+    else []
 )
 
 

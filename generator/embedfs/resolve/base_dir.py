@@ -42,6 +42,8 @@ class BaseDir:
     def glob_of(self, pattern: Pattern, may_anchor: bool = False) -> str:
         """The pattern as a glob below the base. With `may_anchor`, `/p` can mean `p` at the top."""
         glob = pattern.glob
+        if os.path.isabs(glob) and glob[1:3] == ":\\":  # as Windows spells a path, with no escapes
+            glob = glob.replace("\\", "/")
         if glob.startswith("/") or os.path.isabs(glob):
             glob = self._below_the_base(glob) or (glob.removeprefix("/") if may_anchor else glob)
         # Lists from file(GLOB) hold names such as [id].js, which must not be read as classes.
