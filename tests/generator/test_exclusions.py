@@ -12,6 +12,7 @@ from support.generator import call, complaint, files_in, generate
 from support.trees import write_files, write_tree
 
 FILES = ["top.map", "a/x.txt", "a/x.map", "a/drafts/plan.psd", "a/[id].js", "a/i.js", "a/OLD.PNG"]
+FILES += ["a/cafe\u0301"]
 
 
 @pytest.fixture
@@ -38,6 +39,7 @@ def words_of(text, base):
         ("a/[ij].js", "a/i.js"),
         ("**/[[]id].js", "a/[id].js"),
         ("**/*.[p]ng /drafts", ""),
+        ("'**/* copy.*' '**/Copy of *' '**/*,v' '**/* copy/*'", ""),
     ],
 )
 def test_leaves_out(base, tmp_path, exclude, gone):
@@ -57,6 +59,12 @@ def test_leaves_out(base, tmp_path, exclude, gone):
         ("*.{psd,tmp}", "a/drafts/plan.psd", "write **/*.psd"),
         ("'a/tmp;a/drafts'", "a/drafts/plan.psd", "drop the quotes"),
         ("'a/tmp a/drafts'", "a/drafts/plan.psd", "drop the quotes"),
+        ("'BASE/tmp;BASE/a/drafts'", "a/drafts/plan.psd", "drop the quotes"),
+        ("'/tmp;/a/drafts'", "a/drafts/plan.psd", "drop the quotes"),
+        ("'**/*.tmp **/*.{psd,ai}'", "a/drafts/plan.psd", "drop the quotes"),
+        (r"'\a\drafts'", "a/drafts/plan.psd", "separate directories with /"),
+        ("base/a/drafts", "a/drafts/plan.psd", "write /a/drafts"),
+        ("a/caf\u00e9", "a/cafe\u0301", "Unicode normalisation"),
         ("**/[id].js", "a/[id].js", "write **/[[]id].js"),
         ("*.map", "a/x.map", "write **/*.map for every depth, or /*.map for the top"),
         ("drafts", "a/drafts/plan.psd", "write **/drafts for every depth, or /drafts"),
@@ -70,6 +78,7 @@ def test_a_slip_that_lets_a_file_in_is_an_error(base, tmp_path, exclude, leaked,
 
 
 def test_a_slip_that_lets_nothing_in_gets_one_note_which_explain_shows_too(base, tmp_path):
+    (base / FILES[-1]).unlink()
     words = ["PATTERNS", "a", "EXCLUDE", "a/drafts", "a/Drafts", "a/draft"]
     notes = "".join(f"embedfs: note: EXCLUDE {each} left nothing out\n" for each in words[-2:])
     command = ["generate", "--output-dir", tmp_path / "out", *words]
@@ -93,13 +102,16 @@ def test_a_file_that_turns_a_harmless_slip_into_a_leak_stops_the_next_run(base, 
         ("A/X.txt", "a/x.txt"),
         ("a/*.{txt,md}", "a/x.txt"),
         ("'b;a/x.txt'", "a/x.txt"),
+        ("'BASE/b;BASE/a/x.txt'", "a/x.txt"),
+        ("a/caf\u00e9", "a/cafe\u0301"),
+        ("'a/* dark.png'", None),
         ("a/[id].*s", None),  # it takes a/i.js, so it did not miss
         ("a/*.png a/*.PNG", None),
         ("nothing/*.txt", None),
     ],
 )
 def test_optional_gets_the_same_care(base, tmp_path, optional, missed):
-    status, _, err = call(base, "explain", "OPTIONAL", *shlex.split(optional))
+    status, _, err = call(base, "explain", "OPTIONAL", *words_of(optional, base))
     assert re.findall("error: OPTIONAL .* does not take (.*)", err) == [missed] * bool(missed)
     assert status == bool(missed)
 
@@ -127,6 +139,16 @@ def test_exclusions_hold_for_a_links_target(tmp_path):
     assert "a/preview was left out by EXCLUDE" in text
 
 
+@pytest.mark.parametrize("exclude", ["a/v/drafts", "a/**/drafts", "**/drafts"])
+@pytest.mark.parametrize("real", ["real", "../outside"])
+def test_an_exclusion_holds_for_a_link_below_another_link(tmp_path, real, exclude):
+    files = dict.fromkeys(["a/k", f"{real}/drafts/s"], "")
+    links = {"a/v": f"../{real}", f"{real}/preview": "drafts"}
+    write_tree(tmp_path / "base", {"files": files, "symlinks": links})
+    _, out, err = call(tmp_path / "base", "explain", "a", "FOLLOW_SYMLINKS", "EXCLUDE", exclude)
+    assert "1 file," in out and "left out a/v/preview: an EXCLUDE holds for a link's target" in err
+
+
 def test_many_patterns_match_as_each_would_alone():
     rng = random.Random(3)
 
@@ -138,11 +160,11 @@ def test_many_patterns_match_as_each_would_alone():
         exclusions = Exclusions([parse(glob) for glob in globs])
         for path in (name("abc") + name("abc") for _ in range(20)):
             exclusions.matched.clear()
-            exclusions.walk(path)
+            exclusions.walk(exclusions.start, path)
             wanted = {
                 number for number, glob in enumerate(globs) if fnmatch.fnmatchcase(path, glob)
             }
-            assert exclusions.matched.keys() == wanted
+            assert exclusions.matched == wanted
 
 
 @pytest.mark.parametrize("form", ["d/f{}.svg", "**/f{}.*", "d/*f{}.svg", "d/*f{}.s*"])

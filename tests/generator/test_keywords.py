@@ -75,6 +75,8 @@ def test_a_embed_file_takes_override_and_the_later_group_wins(base, tmp_path):
             r"1:10: error: \\ud83d is half of a surrogate pair",
         ),
         ("a.embed", 'PATTERNS "a"b', "a space must follow a quoted word"),
+        ("a.embed", r"PATTERNS C:\temp\a", "write a Windows path with /"),
+        ("a.embed", "PATTERNS DATA // the data", "a comment starts with #"),
         ("a.EMBED", "PATTERNS DATA", "its name must end in lower case"),
     ],
 )

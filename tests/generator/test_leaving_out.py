@@ -42,6 +42,7 @@ def test_secret_and_version_control_names_match_in_any_case(tmp_path):
         KEY,
         "\ufeff-----BEGIN PRIVATE KEY-----\r\n",
         "\n-----BEGIN ENCRYPTED PRIVATE KEY-----\n",
+        "-----BEGIN EC PARAMETERS-----\n" + "A" * 999 + "\n-----BEGIN EC PRIVATE KEY-----\n",
         "-----BEGIN PGP PRIVATE KEY BLOCK-----\n",
     ],
 )
@@ -86,6 +87,11 @@ def test_a_git_lfs_pointer_is_refused_except_by_file(tmp_path):
         ("a.js", 'x = "_helper-x.js"', "_helper-x.js"),
         ("a.css", "a { background: url( ../_next/a.js ) }", "_next"),
         ("a.js", 'this._headers = a/_headers; o["_headers"]; "/my_next/_nextdoor"', None),
+        ("a.html", '<img srcset="a.png 1x, /_next/a.js 2x">', "_next"),
+        ("a.js", 'x = "/my app/_next/a.js"', "_next"),
+        ("a.js", "x = `${f()}/_next/a.js`", "_next"),
+        ("a.css", "a { background: URL(_next/a.js) }", "_next"),
+        ("a.js", 'f("a") // from src/_next/a.js\nif (a) {} // b/_next/a.js', None),
         ("a.txt", '"/_next/a.js"', None),
     ],
 )
@@ -102,6 +108,22 @@ def test_a_page_may_not_refer_to_what_the_underscore_rule_left_out(tmp_path, pag
         assert "all:d" in err and "EXCLUDE" in err
         assert len(embedded(tmp_path, "PATTERNS", "all:d")) == 4
         assert embedded(tmp_path, "PATTERNS", "d", "EXCLUDE", f"d/{missed}") == [f"d/{page}"]
+
+
+@pytest.mark.parametrize(
+    ("words", "is_broken"),
+    [
+        ("PATTERNS d d/*/*.css", True),
+        ("FROM d PATTERNS ** FROM brand PATTERNS all:** OVERRIDE", True),
+        ("PATTERNS d d/_next/a.js", False),
+        ("PATTERNS d d/_next", False),  # though d/old/_next is still left out
+    ],
+)
+def test_the_very_file_that_a_page_refers_to_must_be_in(tmp_path, words, is_broken):
+    others = ["d/_next/a.js", "d/_next/s.css", "d/old/_next/x", "brand/_next/logo"]
+    write_files(tmp_path, {"d/i.html": '"/_next/a.js"', **dict.fromkeys(others, "")})
+    status, _, err = call(tmp_path, "explain", *words.split())
+    assert status == is_broken == ("i.html refers to it" in err)
 
 
 @pytest.mark.parametrize(

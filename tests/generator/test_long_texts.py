@@ -49,7 +49,7 @@ def read_all(reader, count, folder):
         path = Path(folder, reader)
         path.write_text(text + " _x")
         if reader == "page.js":
-            scrutiny = Scrutiny(set(), set(), {"_x": ("_x", "**", None)}, {str(path)})
+            scrutiny = Scrutiny(set(), set(), {"_x": ("_x", "**", None)}, {str(path)}, set())
             inspect([str(path)], scrutiny, bool)
         else:
             Locator(str(path), "app", ["a"] * 10).places(3)

@@ -98,6 +98,7 @@ def test_quoting_and_several_lines():
         (MARK + "extern const string_view v;", "of type string_view"),
         ("export module m.n:part;\n" + MARK + FS, "var that belongs to a C++20 module"),
         ("module m;\n" + MARK + "export " + FS, "var that belongs to a C++20 module"),
+        ('module m; extern "C" int f(); namespace n {\n' + MARK + FS + "}", "a C++20 module"),
         ("int i; X_NAMESPACE_BEGIN\n" + MARK + FS, "namespace that a macro opens"),
         ("//embedfs:embed a // logo\n" + FS, "2:19: pattern //: invalid pattern syntax"),
         ("//embedfs: a\n" + FS, "misplaced"),
@@ -226,3 +227,8 @@ def test_a_view_does_not_cost_a_file_its_encodings(tmp_path):
         )
         listed = call(tmp_path, "list", "out/assets.embed.state/image")[1]
         assert listed.count(" plain+gzip+br a\n") == 2
+
+
+def test_a_global_module_fragment_may_hold_braces():
+    text = f'module;\nextern "C" {{\n#include <a.h>\n}}\n{HEAD}export module m;\n{MARK}{FS}'
+    assert "belongs to a C++20 module" in scan(text)[1][0]

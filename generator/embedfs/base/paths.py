@@ -17,6 +17,15 @@ def is_inside(path: str, directory: str) -> bool:
     return path == directory or path.startswith(join(directory, ""))
 
 
+def fold(text: str) -> str:
+    """The same for any two names that differ only in case or in Unicode normalisation."""
+    if text.isascii():
+        return text.lower()
+    from unicodedata import normalize
+
+    return normalize("NFC", text).casefold()
+
+
 def is_utf8(text: str) -> bool:
     """Python keeps bytes that are not UTF-8 as lone surrogates."""
     return text.isascii() or not any("\ud800" <= character <= "\udfff" for character in text)

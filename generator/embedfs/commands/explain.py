@@ -149,7 +149,7 @@ def _report(host: Host, selection: Selection, files: list[File]) -> Report:
         files=files,
         left_out=[
             LeftOut(path=path, reason=reason, pattern=pattern.text)
-            for path, (reason, pattern) in sorted(selection.left_out.items())
+            for path, (reason, pattern, _) in sorted(selection.left_out.items())
         ],
         notes=[note.text for note in notes],
     )

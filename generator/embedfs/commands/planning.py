@@ -11,6 +11,7 @@ from ..resolve.base_dir import Build
 from ..resolve.disk import Disk
 from ..resolve.inspection import scrutiny_of
 from ..resolve.notes import notes_for
+from ..resolve.rules import BUILD_OUTPUT, EARLIER_BUILD
 from ..resolve.selection import Selection
 from ..state.cache import Plan
 from .adapters import declaration_of
@@ -37,7 +38,8 @@ def find_files(host: Host, earlier_builds: Collection[str]) -> Found:
     host.check_spelling()
     for path in earlier_builds:
         disk.will_read(path)
-    outputs = frozenset([*map(real_path, host.other_outputs()), *earlier_builds])
+    outputs = dict.fromkeys(map(real_path, host.other_outputs()), BUILD_OUTPUT)
+    outputs.update(dict.fromkeys(earlier_builds, EARLIER_BUILD))
     specs = [request.spec]
     errors: list[UserError] = []
     if request.sources:

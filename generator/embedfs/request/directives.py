@@ -150,7 +150,7 @@ def _patterns(text: str, directive: Directive, line: str, column: int) -> list[P
     if not words:
         raise UserError(f"usage: {MARK} pattern...", place)
     for word in words:
-        if word.text.startswith("//") or word.text == "/*":
+        if word.text.startswith(("//", "/*")):
             note = "the rest of a directive's line is patterns, so put a comment on a line above it"
             raise Pattern(*word, False).error("invalid pattern syntax", note)
     return [Pattern(*word, False) for word in words]
@@ -187,8 +187,13 @@ def _namespaces(
     return names
 
 
+def _head_start(source: Source, scope: Scope) -> int:
+    """Where the statement that opens a scope begins."""
+    return max(scope.start, source.code.rfind(";", scope.start, scope.brace) + 1)
+
+
 def _opened_by(source: Source, scope: Scope, place: str) -> list[str]:
-    start = max(scope.start, source.code.rfind(";", scope.start, scope.brace) + 1)
+    start = _head_start(source, scope)
     head = _without_attributes(" ".join(source.code[start : scope.brace].split())[-_MAX_HEAD:])
     namespace = _NAMESPACE.search(head)
     if namespace is None:
@@ -214,11 +219,12 @@ def _check_not_in_a_module(source: Source, start: int, scope: Scope | None, plac
     """A variable that belongs to a named module has a symbol that only that module can define."""
     if source.module_start > start:
         return
-    heads = [source.text[start : start + 100].partition(";")[0]]
+    heads = [(start, source.code.find(";", start))]
     while scope is not None:
-        heads.append(source.text[max(scope.start, scope.brace - 100) : scope.brace])
+        heads.append((_head_start(source, scope), scope.brace))
         scope = scope.outer
-    if not any(map(_LINKAGE.search, heads)):
+    externs = (source.code.find("extern", begin, end) for begin, end in heads)
+    if not any(at >= 0 and _LINKAGE.match(source.text, at) for at in externs):
         note = 'our generated source defines it outside the module, so declare it extern "C++"'
         raise _cannot_apply("var that belongs to a C++20 module", place, note)
 

@@ -70,8 +70,9 @@ class Source:
         # The same length as the text, with comments and literals turned to spaces.
         self.code = _NOT_CODE.sub(self._blank, text.replace(_DIRECTIVE, " "))
         self.first_brace = len(text)
-        # It comes before all code, so a later `module m;` declares a variable.
-        module = _MODULE.search(self.code.partition("{")[0])
+        # Only `module;` lets code come before it. Otherwise a later `module m;` is a variable.
+        has_fragment = self.code.lstrip().startswith("module;")
+        module = _MODULE.search(self.code if has_fragment else self.code.partition("{")[0])
         self.module_start = module.start() if module else len(text)
         self.directives = list(self._scan())
 

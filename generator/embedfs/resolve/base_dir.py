@@ -8,6 +8,7 @@ from ..base.paths import is_inside, join
 from ..base.record import Record
 from ..base.stats import ABSENT, DIRECTORY
 from ..request.patterns import BadPattern, escape_brackets, parse
+from . import rules
 from .exclusions import Exclusions
 
 TYPE_CHECKING = False
@@ -21,7 +22,7 @@ class Build(Record):
     """What the search must know of the build that it is part of, so as not to embed it."""
 
     root: str  # the top of the build tree; empty if there is none
-    outputs: frozenset[str]  # the real paths of files that are made from the set
+    outputs: dict[str, str]  # the files that are made from the set: for each real path, the reason
 
 
 class BaseDir:
@@ -34,14 +35,23 @@ class BaseDir:
         self.disk = disk
         self.build = build
         self.exclusions = Exclusions([])
+        self._outputs: dict[str, dict[str, str]] = {}
 
-    def relative(self, real: str) -> str | None:
-        """The path below the base, or None for one outside it."""
-        return real[len(join(self.path, "")) :] if is_inside(real, self.path) else None
+    def outputs_in(self, directory: str) -> dict[str, str]:
+        """The names in a directory that a build wrote, each with the reason to leave it out."""
+        if directory not in self._outputs:
+            root, outputs = self.build
+            names = rules.build_outputs(
+                self.disk.scan(directory), bool(root) and is_inside(directory, root)
+            )
+            found = self._outputs[directory] = dict.fromkeys(names, rules.BUILD_OUTPUT)
+            for path, reason in outputs.items():
+                if os.path.dirname(path) == directory:
+                    found[os.path.basename(path)] = reason
+        return self._outputs[directory]
 
-    def glob_of(self, pattern: Pattern, may_anchor: bool = False) -> str:
-        """The pattern as a glob below the base. With `may_anchor`, `/p` can mean `p` at the top."""
-        glob = pattern.glob
+    def glob_of(self, glob: str, may_anchor: bool = False) -> str:
+        """A glob as written, made relative to the base. With `may_anchor`, `/p` can mean `p`."""
         if os.path.isabs(glob) and glob[1:3] == ":\\":  # as Windows spells a path, with no escapes
             glob = glob.replace("\\", "/")
         if glob.startswith("/") or os.path.isabs(glob):
@@ -83,6 +93,8 @@ class BaseDir:
 
 def _syntax_advice(glob: str, base: str) -> list[str]:
     parts = glob.split("/")
+    if glob == "//":
+        return ["in a .embed file a comment starts with #"]
     if ".." in parts or glob.startswith("/") or os.path.isabs(glob):
         return [
             f"a pattern stays inside its base directory, {base}: "

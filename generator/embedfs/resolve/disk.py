@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..base.paths import join, real_path
+from ..base.paths import fold, join, real_path
 from ..base.stats import (
     ABSENT,
     LINK,
@@ -62,11 +62,11 @@ class Disk:
         self.scan(directory)
         return False
 
-    def names_in_any_case(self, directory: str, folded_name: str) -> list[str]:
+    def names_that_fold_to(self, directory: str, folded_name: str) -> list[str]:
         if directory not in self._by_folded_name:
             index = self._by_folded_name[directory] = {}
             for name in self.scan(directory):
-                index.setdefault(name.casefold(), []).append(name)
+                index.setdefault(fold(name), []).append(name)
         return self._by_folded_name[directory].get(folded_name, [])
 
     def _list(self, directory: str) -> dict[str, str]:

@@ -72,7 +72,7 @@ class Exclusions:
     """A list of parsed patterns. `matched` collects the numbers of those that have matched."""
 
     def __init__(self, patterns: Sequence[Sequence[Element]]) -> None:
-        self.matched: dict[int, None] = {}  # in the order of their first match
+        self.matched: set[int] = set()
         root = _Node()
         for number, elements in enumerate(patterns):
             node = root
@@ -86,30 +86,30 @@ class Exclusions:
         below = [child for node in progress for child in node.children_matching(name)]
         ends = [number for node in below for number in node.ends]
         if ends:
-            self.matched.update(dict.fromkeys(ends))
+            self.matched.update(ends)
             return None
         return _with_empty_stars(below + [node for node in progress if node.repeats])
 
-    def walk(self, path: str) -> Progress | None:
-        """The progress below a path, or None if a pattern matches it or a directory above it."""
-        progress: Progress | None = self.start
+    def walk(self, start: Progress, path: str) -> Progress | None:
+        """Takes a step for each name in a path, and stops at the first that a pattern matches."""
+        progress: Progress | None = start
         for name in path.split("/") if path else ():
             if progress:
                 progress = self.step(progress, name)
         return progress
 
-    def first_match(self, paths: Iterable[str]) -> dict[int, str]:
+    def first_matches(self, paths: Iterable[str]) -> dict[int, str]:
         """For each pattern that would leave out one of these files, the first such file."""
         found: dict[int, str] = {}
         directories: dict[str, Progress | None] = {}
         for path in paths if self.start else ():
             directory, _, name = path.rpartition("/")
             if directory not in directories:
-                directories[directory] = self.walk(directory)
+                directories[directory] = self.walk(self.start, directory)
             if progress := directories[directory]:
                 self.step(progress, name)
-            while self.matched:
-                found.setdefault(self.matched.popitem()[0], path)
+            if len(self.matched) > len(found):
+                found.update(dict.fromkeys(self.matched - found.keys(), path))
         return found
 
 

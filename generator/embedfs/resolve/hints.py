@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import difflib
 import os
-import unicodedata
 
 from ..base.errors import DEPENDS_ADVICE, UserError
+from ..base.paths import fold
 from . import rules
 from .base_dir import BaseDir
 from .near_misses import find_meant_file
@@ -14,6 +14,7 @@ from .search import Search
 
 _WHY_LEFT_OUT = {
     rules.EXCLUDED: "{} was left out by EXCLUDE",
+    rules.LINK_TO_EXCLUDED: "{} was left out by EXCLUDE, which holds for a link's target too",
     rules.SECRET: "{} was left out because it looks like a secret; name it in full to embed it",
     rules.BUILD_TREE: "{} was left out because it is a build tree; name it in full to embed it",
     rules.BUILD_OUTPUT: "{} was left out because the build writes it; name it in full to embed it",
@@ -34,14 +35,15 @@ def nothing_found(base: BaseDir, search: Search, with_advice: bool) -> UserError
 
 
 def _why_left_out(base: BaseDir, search: Search) -> list[str]:
-    if rules.HIDDEN in search.left_out.values():
+    reasons = {path: entry.reason for path, entry in search.left_out.items()}
+    if rules.HIDDEN in reasons.values():
         wider = search.pattern._replace(text=f"all:{search.pattern.text}")
         try:
             for path in Search(base, wider, search.glob).run().files:
                 return [f"{wider.text} would take {path}"]
         except UserError:
             pass
-    left_out = search.left_out.items()
+    left_out = reasons.items()
     return [_WHY_LEFT_OUT[why].format(path) for path, why in left_out if why in _WHY_LEFT_OUT][:1]
 
 
@@ -51,6 +53,8 @@ def _for_no_match(base: BaseDir, search: Search) -> list[str]:
         return ["options come before the patterns and keywords"]
     if glob.startswith("!"):
         return [f"! negates nothing in a pattern; write EXCLUDE {glob[1:]}"]
+    if glob[1:3] == ":\\":
+        return ["write a Windows path with /, and give one outside the base to BASE_DIR or FROM"]
     if os.path.isfile(base.path):
         return [f"the base {base.path} is a file; FILE ... AS takes one file from anywhere"]
     if not base.exists:
@@ -62,7 +66,7 @@ def _for_no_match(base: BaseDir, search: Search) -> list[str]:
     present = list(base.disk.scan(directory)) if missing else []
     if twin := _same_but_for_spelling(missing, present):
         return [twin]
-    if meant := find_meant_file(base, search.pattern, glob, embedded=()):
+    if meant := find_meant_file(base, search.pattern, embedded=()):
         path, advice = meant
         return [f"did you mean it to take {path}?", *advice]
     if not missing:
@@ -80,6 +84,6 @@ def _same_but_for_spelling(path: str, present: list[str]) -> str | None:
     for other in present:
         if other.casefold() == name.casefold():
             return f"{parent}{slash}{other} differs only in case"
-        if unicodedata.normalize("NFC", other) == unicodedata.normalize("NFC", name):
+        if fold(other) == fold(name):
             return f"{parent}{slash}{other} looks the same, but has another Unicode normalisation"
     return None

@@ -11,12 +11,14 @@ from ..base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Container, Iterable, Iterator
 
     from ..base.errors import Place
     from .selection import Selection
 
 _HEAD = 256
+_MAX_PEM = 1 << 20
+_MAX_PATH = 1000
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"
 _MAX_LFS_POINTER = 1024  # by its specification
 # ELF, PE, archives, Mach-O, WebAssembly, and COFF objects for x86-64, x86 and ARM64.
@@ -43,6 +45,7 @@ class Scrutiny(Record):
     # For each name that the `_` rule left out: one such entry's path, the pattern and its place.
     underscored: dict[str, tuple[str, str, Place]]
     pages: set[str]  # the real paths of HTML, JavaScript and CSS files, if there is such a name
+    embedded_tails: set[str]  # embedded paths that pass through such a name, from that name on
 
 
 def scrutiny_of(selection: Selection) -> Scrutiny:
@@ -56,12 +59,19 @@ def scrutiny_of(selection: Selection) -> Scrutiny:
 
     underscored = {
         name: (path, pattern.text, pattern.place)
-        for path, (reason, pattern) in reversed(selection.left_out.items())
+        for path, (reason, pattern, _) in reversed(selection.left_out.items())
         if reason == HIDDEN and (name := path.rpartition("/")[2]).startswith("_")
     }
     sources = selection.sources.items() if underscored else ()
     pages = {real for path, real in sources if path.lower().endswith(_WEB_SUFFIXES)}
-    return Scrutiny(named(SPELT_OUT), named(BY_FILE), underscored, pages)
+    paths = [*selection.sources, *selection.directories] if underscored else []
+    tails = {tail for path in paths for _, tail in _tails(path.split("/"), underscored)}
+    return Scrutiny(named(SPELT_OUT), named(BY_FILE), underscored, pages, tails)
+
+
+def _tails(names: list[str], wanted: Container[str]) -> list[tuple[str, str]]:
+    """Each wanted name in a path, with the path from there on."""
+    return [(name, "/".join(names[at:])) for at, name in enumerate(names) if name in wanted]
 
 
 def inspect(
@@ -72,13 +82,13 @@ def inspect(
     outputs = set()
     for path in paths:
         is_named = path in scrutiny.spelt_out or path in scrutiny.by_file
-        head = _head_of(path)
+        head = _read(path, _HEAD)
         if not is_named and (
             head.startswith(DEPFILE_BANNER.encode())
             or (head.startswith(_BINARIES) and is_our_program(path))
         ):
             outputs.add(path)
-        elif not is_named and _is_private_key(head):
+        elif not is_named and _is_private_key(path, head):
             note = (
                 "leave it out with EXCLUDE; or, to ship it, name it in a pattern with no wildcard"
             )
@@ -95,23 +105,24 @@ def inspect(
     return outputs
 
 
-def _head_of(path: str) -> bytes:
+def _read(path: str, size: int) -> bytes:
+    """The start of a file. This runs for every file of a first build, so it uses no buffer."""
     try:
         descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
         try:
-            return os.read(descriptor, _HEAD)
+            return os.read(descriptor, size)
         finally:
             os.close(descriptor)
     except OSError as error:
         raise unreadable(path, error) from None
 
 
-def _is_private_key(head: bytes) -> bool:
-    text = head.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if not text.startswith(b"-----BEGIN "):
+def _is_private_key(path: str, head: bytes) -> bool:
+    """In a PEM file the key may follow another block, such as its parameters or a certificate."""
+    if not head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"-----BEGIN "):
         return False
-    label = text.removeprefix(b"-----BEGIN ").partition(b"-----")[0]
-    return label.endswith((b"PRIVATE KEY", b"PRIVATE KEY BLOCK"))
+    labels = (block.partition(b"-----")[0] for block in _read(path, _MAX_PEM).split(b"-----BEGIN "))
+    return any(label.endswith((b"PRIVATE KEY", b"PRIVATE KEY BLOCK")) for label in labels)
 
 
 def _is_lfs_pointer(path: str, head: bytes) -> bool:
@@ -128,13 +139,10 @@ def _broken_reference(page: str, scrutiny: Scrutiny) -> UserError | None:
         raise unreadable(page, error) from None
     if not any(os.fsencode(name) in text for name in scrutiny.underscored):
         return None
-    import re
-
-    for found in re.finditer(rb"""(?:["'`]|url\(\s*)([^\s"'`()<>;|*!^]+)""", text):
-        names = re.split(r"\\?/", re.split("[?#]", os.fsdecode(found[1]))[0])
-        for name in names:
+    for names in _paths_in(os.fsdecode(text)):
+        for name, tail in _tails(names, scrutiny.underscored):
             # A bare word such as "_headers" is far more often a key than a path.
-            if name in scrutiny.underscored and (len(names) > 1 or "." in name):
+            if (len(names) > 1 or "." in name) and tail.rstrip("/") not in scrutiny.embedded_tails:
                 path, pattern, place = scrutiny.underscored[name]
                 problem = f"pattern {pattern}: left out {path}, but {page} refers to it"
                 note = (
@@ -142,3 +150,14 @@ def _broken_reference(page: str, scrutiny: Scrutiny) -> UserError | None:
                 )
                 return UserError(problem, place, note)
     return None
+
+
+def _paths_in(text: str) -> Iterator[list[str]]:
+    """The names in each stretch of text that could be a path, after a quote, `url(` or `${...}`."""
+    import re
+
+    start = r"""["'`]|url\(\s{0,99}|\}(?=/[^/*])"""
+    stretch = rf"""[\w./\\$@~][^"'`()<>{{}};|*!^+=\n]{{0,{_MAX_PATH}}}"""
+    for found in re.findall(f"(?i)(?:{start})({stretch})", text):
+        for item in re.split(r" \d[\d.]{0,9}[wx](?:,|$)", found):  # a srcset lists several
+            yield re.split(r"\\?/", re.split("[?#]", item.strip())[0])

@@ -7,6 +7,7 @@ silence. So each is read again as it was likely meant. If that changes the set, 
 from __future__ import annotations
 
 from ..base.errors import UserError
+from ..base.paths import fold
 from ..base.record import Record
 from ..request.patterns import BadPattern, escape_brackets, parse
 from .exclusions import Exclusions
@@ -20,19 +21,33 @@ if TYPE_CHECKING:
     from ..request.patterns import Element
     from .base_dir import BaseDir
 
+    # A way to undo a slip, which gives nothing where there is none; and the advice. In the advice,
+    # {} stands for the pattern with the slip undone.
+    Slip = tuple[Callable[[str], list[str]], str]
+
 _MAX_CHOICES = 256  # braces can multiply without end
 
 
 class Reading(Record):
-    """A glob that the author may have meant, and what to tell them if so."""
+    """A pattern that the author may have meant, and what to tell them if so."""
 
     glob: str
-    ignores_case: bool
+    is_folded: bool  # if so, it is matched against folded names
     advice: tuple[str, ...]
 
 
-def _with_slashes(glob: str) -> list[str]:
-    return [glob.replace("\\", "/").removeprefix("./").removesuffix("/")] if "\\" in glob else []
+def _split_at_semicolons(glob: str) -> list[str]:
+    return [item.strip() for item in glob.split(";")] if ";" in glob else []
+
+
+def _split_at_spaces(glob: str) -> list[str]:
+    """Names have spaces too, as in `**/* copy.*`, so every item must look like a pattern."""
+    items = glob.replace(",", " ").split()
+    are_names = not any(sign in glob for sign in "*?[/")
+    are_patterns = all(
+        ("/" in item or item.startswith("*.")) and any(map(str.isalnum, item)) for item in items
+    )
+    return items if len(items) > 1 and (are_names or are_patterns) else []
 
 
 def _expand_braces(glob: str) -> list[str]:
@@ -48,59 +63,74 @@ def _expand_braces(glob: str) -> list[str]:
     return [] if done == [glob] else done
 
 
-def _split_list(glob: str) -> list[str]:
-    items = [item.strip() for item in glob.split(";")]
-    if len(items) == 1 and "{" not in glob:
-        items = glob.replace(",", " ").split()
-    return [] if items == [glob] else items
+def _with_slashes(glob: str) -> list[str]:
+    return [glob.replace("\\", "/").removeprefix("./").removesuffix("/")] if "\\" in glob else []
 
 
 def _with_plain_brackets(glob: str) -> list[str]:
     return [escape_brackets(glob)] if "[" in glob and "[[]" not in glob else []
 
 
-# Each slip, with a way to undo it. Only the last is suspected of a pattern that matched something.
-_SLIPS: list[tuple[Callable[[str], list[str]], str]] = [
-    (_split_list, "a quoted list is one pattern; drop the quotes to give several"),
+def _at_every_depth(glob: str) -> list[str]:
+    return [] if "/" in glob else [f"**/{glob}"]
+
+
+_LIST = "a quoted list is one pattern; drop the quotes to give several"
+_BRACKETS: Slip = (
+    _with_plain_brackets,
+    "[ opens a class of characters; for the bracket itself, write {}",
+)
+_SPELLING: list[Slip] = [
+    (_split_at_semicolons, _LIST),
     (_expand_braces, "braces are plain characters; write one pattern for each choice"),
+    (_split_at_spaces, f"{_LIST}, or write [ ] for a space that is part of a name"),
     (_with_slashes, "separate directories with /, on every system"),
-    (_with_plain_brackets, "[ opens a class of characters; for the bracket itself, write {}"),
 ]
+_DEPTH: Slip = (
+    _at_every_depth,
+    "a pattern with no slash matches only at the top of the base: "
+    "write {} for every depth, or {top} for the top alone",
+)
+_FOLDED = (
+    "they differ only in case or in Unicode normalisation, and both always matter: add that "
+    "spelling, or put a letter in brackets, as in [m]ap, to say that you mean only this one"
+)
 
 
-def _readings(glob: str, has_matched: bool) -> list[Reading]:
-    """The glob itself, and then what it would be without one or more of the slips."""
-    readings = [Reading(glob, False, ())]
-    for undo, advice in _SLIPS[-1:] if has_matched else _SLIPS:
-        readings += [
-            Reading(meant, False, (*reading.advice, advice.replace("{}", meant)))
-            for reading in readings
-            for meant in undo(reading.glob)
+def _readings(
+    base: BaseDir, pattern: Pattern, slips: Sequence[Slip], anchors: bool
+) -> list[Reading]:
+    """What the pattern would be without one or more of the slips, or in another case."""
+    written = [Reading(pattern.glob, False, ())]
+    for undo, advice in slips:
+        written += [
+            Reading(meant, False, (*each.advice, _fill(advice, meant)))
+            for each in written
+            for meant in undo(each.glob)
         ]
-    return readings
-
-
-def _in_any_case(readings: list[Reading]) -> list[Reading]:
-    """A class says which case is meant, so `[m]ap` is never read as `MAP`."""
-    advice = "they differ only in case, and case always matters"
-    return [
-        Reading(each.glob.casefold(), True, (*each.advice, advice))
-        for each in readings
-        if "[" not in each.glob.replace("[[]", "")
+    exact = [each._replace(glob=base.glob_of(each.glob, anchors)) for each in written]
+    folded = [
+        Reading(fold(each.glob), True, (*each.advice, _FOLDED))
+        for each in exact
+        if "[" not in each.glob.replace("[[]", "")  # a class says which case is meant
     ]
+    return exact[1:] + folded
+
+
+def _fill(advice: str, meant: str) -> str:
+    return advice.replace("{top}", meant.removeprefix("**")).replace("{}", meant)
 
 
 def find_meant_file(
-    base: BaseDir, pattern: Pattern, glob: str, embedded: Container[str]
+    base: BaseDir, pattern: Pattern, embedded: Container[str]
 ) -> tuple[str, tuple[str, ...]] | None:
     """For a pattern that matched nothing: a file that it was likely meant to take, and advice.
 
     `embedded` holds the real paths of files that are in the set anyway.
     """
-    readings = _readings(glob, has_matched=False)
-    for reading in readings[1:] + _in_any_case(readings):
+    for reading in _readings(base, pattern, [*_SPELLING, _BRACKETS], anchors=False):
         try:
-            found = Search(base, pattern, reading.glob, reading.ignores_case).run().files
+            found = Search(base, pattern, reading.glob, reading.is_folded).run().files
         except UserError:
             continue
         for path, real in found.items():
@@ -109,42 +139,41 @@ def find_meant_file(
     return None
 
 
-def _readings_of_exclude(
-    pattern: Pattern, glob: str, has_matched: bool, prefix: str
-) -> list[Reading]:
-    readings = _readings(glob, has_matched)
-    if has_matched and not any(sign in glob for sign in "*?["):
-        return []  # it names a path, and that path was left out
-    if prefix and not has_matched and glob.startswith(prefix):
-        advice = f"EXCLUDE goes by paths below the base, without the PREFIX {prefix}"
-        readings.append(Reading(glob.removeprefix(prefix), False, (advice,)))
-    if "/" not in pattern.glob or not has_matched:
-        for each in readings.copy():
-            if "/" not in each.glob and (each.advice or "/" not in pattern.glob):
-                advice = (
-                    "a pattern with no slash matches only at the top of the base: "
-                    f"write **/{each.glob} for every depth, or /{each.glob} for the top alone"
-                )
-                readings.append(Reading(f"**/{each.glob}", False, (*each.advice, advice)))
-    return readings[1:] + _in_any_case(readings)
+def _slips_of_exclude(
+    base: BaseDir, prefix: str, glob: str, has_matched: bool
+) -> list[Slip] | None:
+    """None if the pattern is above suspicion: it spells a path, and that path was left out."""
+
+    def from_the_base(written: str) -> list[str]:
+        parts = base.path.split("/")
+        starts = [prefix, *("/".join(parts[at:]) + "/" for at in range(1, len(parts)))]
+        return ["/" + written[len(each) :] for each in starts if each and written.startswith(each)]
+
+    if has_matched:
+        return (
+            [_BRACKETS, _DEPTH] if any(sign in glob.replace("[[]", "") for sign in "*?[") else None
+        )
+    advice = "EXCLUDE goes by paths below the base, without the PREFIX or the base itself: write {}"
+    return [*_SPELLING, (from_the_base, advice), _BRACKETS, _DEPTH]
 
 
 def check_excludes(
-    excludes: Sequence[tuple[Pattern, str]], matched: Container[int], prefix: str, paths: list[str]
+    base: BaseDir, prefix: str, excludes: Sequence[tuple[Pattern, str]], paths: list[str]
 ) -> list[UserError]:
     """`excludes` pairs each pattern with its glob, and `paths` are the files that are going in."""
     candidates: list[tuple[Pattern, Reading, tuple[Element, ...]]] = []
     for number, (pattern, glob) in enumerate(excludes):
-        for reading in _readings_of_exclude(pattern, glob, number in matched, prefix):
+        slips = _slips_of_exclude(base, prefix, glob, number in base.exclusions.matched)
+        for reading in _readings(base, pattern, slips, anchors=True) if slips else ():
             try:
                 candidates.append((pattern, reading, parse(reading.glob)))
             except BadPattern:
                 continue
     errors: dict[Pattern, UserError] = {}
-    for ignores_case in (False, True):
-        tried = [each for each in candidates if each[1].ignores_case == ignores_case]
-        spelt = {path.casefold() if ignores_case else path: path for path in paths if tried}
-        hits = Exclusions([elements for _, _, elements in tried]).first_match(spelt)
+    for is_folded in (False, True):
+        tried = [each for each in candidates if each[1].is_folded == is_folded]
+        spelt = {fold(path) if is_folded else path: path for path in paths if tried}
+        hits = Exclusions([elements for _, _, elements in tried]).first_matches(spelt)
         for number, path in sorted(hits.items()):
             pattern, reading, _ = tried[number]
             problem = f"EXCLUDE {pattern.text} does not leave out {spelt[path]}"

@@ -15,7 +15,7 @@ _MAX_NAMED = 3
 
 def notes_for(selection: Selection) -> list[Note]:
     left_out: dict[tuple[Pattern, str], list[str]] = {}
-    for path, (reason, pattern) in selection.left_out.items():
+    for path, (reason, pattern, _) in selection.left_out.items():
         if why := _why(path.rpartition("/")[2], reason, pattern):
             left_out.setdefault((pattern, why), []).append(path)
     return [
@@ -33,6 +33,10 @@ def _why(name: str, reason: str, pattern: Pattern) -> str | None:
         return "what looks like a secret is embedded only when named in full"
     if reason == rules.BUILD_TREE:
         return "what looks like a build tree is embedded only when named in full"
+    if reason == rules.EARLIER_BUILD:
+        return "what looks like an earlier build's output is embedded only when named in full"
+    if reason == rules.LINK_TO_EXCLUDED:
+        return "an EXCLUDE holds for a link's target too; EXCLUDE the link to stop this note"
     if reason == rules.HIDDEN and (name[0] == "_" or name == ".well-known"):
         return f"names that start with {name[0]} need all:{pattern.text}"
     return None

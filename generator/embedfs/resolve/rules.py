@@ -13,6 +13,8 @@ LITTER = "litter"
 VERSION_CONTROL = "version control"
 BUILD_TREE = "build tree"
 BUILD_OUTPUT = "build output"
+EARLIER_BUILD = "made by an earlier build"
+LINK_TO_EXCLUDED = "link to something excluded"
 NOT_A_FILE = "not a regular file"
 
 # All in lower case, since they match in any case. The runtime's overlay hides the first three too.

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 
 from ..base.limits import MAX_ENTRIES, MAX_LEVELS
-from ..base.paths import is_inside, join, valid_name
+from ..base.paths import fold, is_inside, join, valid_name
+from ..base.record import Record
 from ..base.stats import ABSENT, DIRECTORY, FILE, LINK, SPECIAL
 from ..request.patterns import ANY_DIRECTORIES
 from . import rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container
+    from collections.abc import Mapping
 
     from ..base.errors import UserError
     from ..request.model import Pattern
@@ -27,10 +28,18 @@ _MANY_LINKED_ENTRIES = 5000
 _MAX_LINKS_IN_A_ROW = 40
 
 
+class LeftOut(Record):
+    """An entry that a pattern passed over."""
+
+    reason: str
+    pattern: Pattern
+    real: str
+
+
 class _Entry:
     """A file or directory that the search has reached, with the way that led to it."""
 
-    outputs: Container[str] = ()  # the names in it that a build wrote; known once it is scanned
+    outputs: Mapping[str, str]  # from BaseDir.outputs_in(), once the directory is scanned
 
     def __init__(
         self, above: _Entry | None, name: str, real: str, kind: str, exclusions: Progress
@@ -54,20 +63,19 @@ class _Entry:
 
 
 class Search:
-    """One pattern's search. With `ignores_case`, the glob must be case-folded."""
+    """One pattern's search. With `is_folded`, the glob is matched against folded names."""
 
-    def __init__(
-        self, base: BaseDir, pattern: Pattern, glob: str, ignores_case: bool = False
-    ) -> None:
+    def __init__(self, base: BaseDir, pattern: Pattern, glob: str, is_folded: bool = False) -> None:
         self.pattern = pattern
         self.glob = glob
         self.files: dict[str, str] = {}  # the real path for each path below the base
-        self.left_out: dict[str, str] = {}  # the reason for each path
+        self.left_out: dict[str, LeftOut] = {}  # by path below the base
+        self.walked: set[str] = set()  # the real paths of directories that were taken whole
         self.matched_directory: str | None = None
         self.missing: tuple[str, str] | None = None  # the last name not found: real directory, path
         self._base = base
         self._disk = base.disk
-        self._ignores_case = ignores_case
+        self._is_folded = is_folded
         self._takes_hidden = pattern.takes_hidden
         self._elements = base.parse(pattern, glob)
         self._visited: set[tuple[str, int]] = set()
@@ -125,9 +133,7 @@ class Search:
 
     def _match_literal(self, directory: _Entry, literal: str, position: int) -> None:
         real = directory.real
-        for name in (
-            self._disk.names_in_any_case(real, literal) if self._ignores_case else [literal]
-        ):
+        for name in self._disk.names_that_fold_to(real, literal) if self._is_folded else [literal]:
             kind = self._disk.look_up(real, name)
             if kind == ABSENT:
                 self.missing = real, directory.prefix() + name
@@ -143,12 +149,13 @@ class Search:
             if element is ANY_DIRECTORIES:
                 if kind != FILE and (child := self._reach(directory, name, kind, _WALKED)):
                     self._match(child, position)
-            elif element.matches(name.casefold() if self._ignores_case else name) and (
+            elif element.matches(fold(name) if self._is_folded else name) and (
                 child := self._reach(directory, name, kind, _MATCHED)
             ):
                 self._match(child, position + 1)
 
     def _walk(self, directory: _Entry) -> None:
+        self.walked.add(directory.real)
         prefix, real_prefix = directory.prefix(), join(directory.real, "")
         for name, kind in self._scan(directory).items():
             # Nearly every entry is an ordinary file, which needs no _Entry of its own.
@@ -157,18 +164,13 @@ class Search:
                     self.files[prefix + name] = real_prefix + name
             elif child := self._reach(directory, name, kind, _WALKED):
                 if child.kind == SPECIAL:
-                    self.left_out[child.path] = rules.NOT_A_FILE
+                    self.left_out[child.path] = LeftOut(rules.NOT_A_FILE, self.pattern, child.real)
                 else:
                     self._take(child)
 
     def _scan(self, directory: _Entry) -> dict[str, str]:
         entries = self._disk.scan(directory.real)
-        build = self._base.build
-        outputs = rules.build_outputs(
-            entries, bool(build.root) and is_inside(directory.real, build.root)
-        )
-        here = (os.path.split(path) for path in build.outputs)
-        directory.outputs = outputs.union(name for home, name in here if home == directory.real)
+        directory.outputs = self._base.outputs_in(directory.real)
         self._count(len(entries) if directory.is_linked else 0)
         return entries
 
@@ -178,7 +180,7 @@ class Search:
         if max(self._linked_entries, len(self.files)) > MAX_ENTRIES:
             raise self.pattern.error(f"more than {MAX_ENTRIES:,} entries")
         if before < _MANY_LINKED_ENTRIES <= self._linked_entries and type(self) is Search:
-            _LinkCount(self._base, self.pattern, self.glob, self._ignores_case).run()
+            _LinkCount(self._base, self.pattern, self.glob, self._is_folded).run()
 
     def _leaves_out(self, directory: _Entry, name: str, kind: str, how: int) -> bool:
         """Judges an entry by its own name."""
@@ -193,9 +195,10 @@ class Search:
             if is_hidden and reason in (None, rules.SECRET):
                 reason = rules.HIDDEN
             elif name in directory.outputs:
-                reason = rules.BUILD_OUTPUT
+                reason = directory.outputs[name]
         if reason:
-            self.left_out[directory.prefix() + name] = reason
+            real = join(directory.real, name)
+            self.left_out[directory.prefix() + name] = LeftOut(reason, self.pattern, real)
         return reason is not None
 
     def _reach(self, directory: _Entry, name: str, kind: str, how: int) -> _Entry | None:
@@ -212,7 +215,7 @@ class Search:
             except OSError as error:
                 raise self._unreadable(entry, error) from None
         if reason:
-            self.left_out[entry.path] = reason
+            self.left_out[entry.path] = LeftOut(reason, self.pattern, entry.real)
         return None if reason else entry
 
     def _follow(self, link: _Entry, how: int) -> str | None:
@@ -223,15 +226,12 @@ class Search:
         base, target = self._base, self._disk.follow(link.real)
         kind = self._disk.kind(target)
         for path in self._names_of_target(link.real, target):
-            if (below := base.relative(path)) is not None:
-                progress = base.exclusions.walk(below)
-                if progress is None:
-                    return rules.EXCLUDED
-                link.exclusions = tuple(dict.fromkeys(link.exclusions + progress))
+            if self._is_excluded(link, path):
+                return rules.LINK_TO_EXCLUDED
             if how != _NAMED and (reason := _guarded_path(link.real, path, kind == DIRECTORY)):
                 return reason
         if how != _NAMED and target in base.build.outputs:
-            return rules.BUILD_OUTPUT
+            return base.build.outputs[target]
         if kind == ABSENT:
             note = "it is a link that leads nowhere"
         elif kind == DIRECTORY and _loops(link, target):
@@ -244,6 +244,22 @@ class Search:
         raise self.pattern.error(
             f"cannot embed irregular file {link.path}", note + ", and EXCLUDE can leave it out"
         )
+
+    def _is_excluded(self, link: _Entry, target: str) -> bool:
+        """Judges the target by its path from each directory on the way here that holds it.
+
+        Below the link, the patterns that were under way at its target then apply too.
+        """
+        above = link.above
+        while above is not None:
+            if is_inside(target, above.real):
+                below = target[len(join(above.real, "")) :]
+                progress = self._base.exclusions.walk(above.exclusions, below)
+                if progress is None:
+                    return True
+                link.exclusions = tuple(dict.fromkeys(link.exclusions + progress))
+            above = above.above
+        return False
 
     def _names_of_target(self, link: str, target: str) -> list[str]:
         """The real path, and each other path by which a chain of links names it."""

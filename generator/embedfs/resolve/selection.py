@@ -9,7 +9,7 @@ from ..base.stats import ABSENT, FILE
 from .base_dir import BaseDir
 from .exclusions import Exclusions
 from .near_misses import check_excludes, find_meant_file
-from .search import Search
+from .search import LeftOut, Search
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # file's path, or by FILE.
 SWEPT, SPELT_OUT, BY_FILE = range(3)
 
-_MAX_ERRORS_WITH_ADVICE = 20
+_MANY_ERRORS = 20
 
 
 class Match(Record):
@@ -34,13 +34,6 @@ class Match(Record):
     files: dict[str, str]  # the real path for each embedded path
 
 
-class LeftOut(Record):
-    """Why a pattern passed over an entry."""
-
-    reason: str
-    pattern: Pattern
-
-
 class Selection:
     """The files of one set. Raises UserErrors, with the first error of each pattern."""
 
@@ -50,6 +43,7 @@ class Selection:
         self.matches: list[Match] = []
         self.left_out: dict[str, LeftOut] = {}
         self.idle_excludes: list[Note] = []
+        self._walked: set[str] = set()
         self._disk = disk
         self._build = build
         self._errors: list[UserError] = []
@@ -64,9 +58,13 @@ class Selection:
             raise UserErrors(self._errors)
         # With the slash sorted first, this is walk order.
         self.paths = sorted(self.sources, key=lambda path: path.replace("/", "\0"))
-        if self.left_out:
-            for path in self.sources.keys() | self._directories:
-                self.left_out.pop(path, None)
+        # What one pattern passed over, another may have taken. A part of a directory is not enough.
+        self.left_out = {
+            path: entry
+            for path, entry in self.left_out.items()
+            if path not in self.sources
+            and not (path in self.directories and self._disk.follow(entry.real) in self._walked)
+        }
 
     def match_of_each_path(self) -> dict[str, Match]:
         """The first match that brought in the file which ended up at each path."""
@@ -100,18 +98,19 @@ class Selection:
         excludes = self._set_exclusions(base, group)
         matches = []
         for pattern in group.patterns:
+            if len(self._errors) >= _MANY_ERRORS and "*" in pattern.glob:
+                continue  # each may take a pass over the tree, and the build has failed anyway
             try:
                 matches.append(self._search_for(pattern, base, group.prefix))
             except UserError as error:
                 self._errors.append(error)
         if excludes and len(self._errors) == errors_before:
-            matched = base.exclusions.matched
             paths = [path for match in matches for path in match.files]
-            self._errors += check_excludes(excludes, matched, group.prefix, paths)
+            self._errors += check_excludes(base, group.prefix, excludes, paths)
             self.idle_excludes += [
                 Note(pattern.place, f"EXCLUDE {pattern.text} left nothing out")
                 for number, (pattern, _) in enumerate(excludes)
-                if number not in matched
+                if number not in base.exclusions.matched
             ]
         return matches
 
@@ -120,7 +119,7 @@ class Selection:
         excludes, parsed = [], []
         for pattern in group.excludes:
             try:
-                glob = base.glob_of(pattern, may_anchor=True)
+                glob = base.glob_of(pattern.glob, may_anchor=True)
                 parsed.append(base.parse(pattern, glob))
                 excludes.append((pattern, glob))
             except UserError as error:
@@ -129,15 +128,16 @@ class Selection:
         return excludes
 
     def _search_for(self, pattern: Pattern, base: BaseDir, prefix: str) -> Match:
-        search = Search(base, pattern, base.glob_of(pattern)).run()
+        search = Search(base, pattern, base.glob_of(pattern.glob)).run()
         if not search.files and not pattern.is_optional:
             from .hints import nothing_found
 
-            raise nothing_found(base, search, len(self._errors) < _MAX_ERRORS_WITH_ADVICE)
+            raise nothing_found(base, search, len(self._errors) < _MANY_ERRORS)
         if not search.files:
             self._idle_optionals.append((base, search))
-        for path, reason in search.left_out.items():
-            self.left_out.setdefault(prefix + path, LeftOut(reason, pattern))
+        for path, entry in search.left_out.items():
+            self.left_out.setdefault(prefix + path, entry)
+        self._walked |= search.walked
         is_swept = search.has_wildcard() or search.matched_directory is not None
         return Match(pattern.text, pattern.place, SWEPT if is_swept else SPELT_OUT, search.files)
 
@@ -160,7 +160,7 @@ class Selection:
     def _check_optionals(self) -> None:
         embedded = {real for match in self.matches for real in match.files.values()}
         for base, search in self._idle_optionals:
-            if meant := find_meant_file(base, search.pattern, search.glob, embedded):
+            if meant := find_meant_file(base, search.pattern, embedded):
                 path, advice = meant
                 problem = f"OPTIONAL {search.pattern.text} does not take {path}"
                 self._errors.append(UserError(problem, search.pattern.place, *advice))
@@ -176,12 +176,12 @@ class Selection:
             note = f"{len(self.sources)} files match, starting with {first} and {second}"
             self._errors.append(UserError(message, spec.place, note))
 
-        self._directories = _directories_of(self.sources)
-        for path in sorted(self._directories & self.sources.keys())[:1]:
+        self.directories = _directories_of(self.sources)
+        for path in sorted(self.directories & self.sources.keys())[:1]:
             refuse(path, f"{path} would be embedded as both a file and a directory")
-        if len(self.sources) + len(self._directories) > MAX_ENTRIES:
+        if len(self.sources) + len(self.directories) > MAX_ENTRIES:
             self._errors.append(UserError(f"more than {MAX_ENTRIES:,} entries", spec.place))
-        if any(path.count("/") + 1 >= MAX_LEVELS for path in self._directories):
+        if any(path.count("/") + 1 >= MAX_LEVELS for path in self.directories):
             self._errors.append(UserError(f"more than {MAX_LEVELS} levels", spec.place))
 
         if len(set(map(str.casefold, self.sources))) < len(self.sources):
