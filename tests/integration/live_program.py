@@ -1,6 +1,7 @@
 """A program that answers questions about its set while it runs, and a watcher beside it."""
 
 import contextlib
+import os
 import queue
 import signal
 import subprocess
@@ -87,3 +88,14 @@ def watching(project):
     with Process(LAUNCH, "watch", project.build_dir) as watcher:
         watcher.read_until("embedfs: watching")
         yield watcher
+
+
+@contextlib.contextmanager
+def watching_through(project, target):
+    """The build tool runs the watcher, so the two get a process group to be ended by."""
+    with Process(*project.build_command(target), start_new_session=True) as build:
+        try:
+            build.read_until("embedfs: watching")
+            yield build
+        finally:
+            os.killpg(build.process.pid, signal.SIGINT)

@@ -6,10 +6,9 @@ import os
 import random
 import re
 import shutil
-import signal
 
 import pytest
-from live_program import MAIN, Process, Program, watching
+from live_program import MAIN, Process, Program, watching, watching_through
 from support import LAUNCH, ROOT, run
 from support.project import EVERY_VERSION, Project
 
@@ -165,7 +164,13 @@ def test_bad_live_data_gives_the_embedded_files(built, program, tmp_path):
         path.write_bytes(good)
         assert shown() == "edited"
 
-    assert program.contents() == {"data/a": "edited"}
+    # A program tries again after a failure, even if the index stays the same.
+    (contents,) = folder.glob("*-*")
+    contents.rename(tmp_path / "away")
+    assert program.contents() == {"data/a": "embedded"}
+    (tmp_path / "away").rename(contents)
+    assert program.comes_to_show({"data/a": "edited"})
+
     shutil.rmtree(folder)
     assert program.contents() == {"data/a": "embedded"}
     built.build()
@@ -173,14 +178,9 @@ def test_bad_live_data_gives_the_embedded_files(built, program, tmp_path):
 
 
 def test_the_watch_target_runs_the_watcher(built, program):
-    command = built.build_command("embedfs-watch")
-    with Process(*command, start_new_session=True) as build:
-        try:
-            build.read_until("embedfs: watching")
-            built.write({"data/a": "edited"})
-            assert program.comes_to_show({"data/a": "edited"})
-        finally:
-            os.killpg(build.process.pid, signal.SIGINT)
+    with watching_through(built, "embedfs-watch"):
+        built.write({"data/a": "edited"})
+        assert program.comes_to_show({"data/a": "edited"})
 
 
 def peak_memory(program):
@@ -207,6 +207,41 @@ def test_an_edit_costs_its_own_bytes_and_not_the_sets(project, megabytes):
     written = [path for path, stat in project.our_files().items() if large.get(path) != stat]
     assert 0 < sum(map(os.path.getsize, written)) < 1 << 20
     assert len(os.listdir(live_dir(project))) == megabytes + 2
+
+
+def test_a_set_that_leaves_the_project_is_not_watched(project):
+    project.write({"a": "1"})
+    project.cmake("add_library(art STATIC)\nembed_resources(art PATTERNS a LIVE 1)").build(
+        "art-embedfs"
+    )
+    project.cmake("add_library(art STATIC)\nembed_resources(art NAME other PATTERNS a)").configure()
+    assert "no LIVE set has been built" in run(LAUNCH, "watch", project.build_dir, fails=True)
+
+
+def test_mesons_option_is_for_the_sets_that_can_take_it(tmp_path):
+    sets = {"text": "PUBLIC TYPE string", "fixed": "TYPE string LIVE 0", "writable": "TYPE bytes"}
+    main = """#include <art/text.embed.hpp>
+#include <iostream>
+int main() { std::cout << embedded::text(); }"""
+    project = Project(tmp_path, "meson").write({"a": "1", "main.cpp": main})
+    project.write({f"{name}.embed": f"PATTERNS a {words}" for name, words in sets.items()})
+    project.meson("""sets = embed_resources.process('text.embed', 'fixed.embed', 'writable.embed')
+art = shared_library('art', sets, dependencies: dependency('embedfs'))
+executable('app', 'main.cpp', link_with: art, include_directories: art.private_dir_include(),
+  dependencies: dependency('embedfs'))
+run_target('watch', command: embedfs.get_variable('embed_watch'))""")
+    project.configure("-Dembedfs:embed_live=true")
+    project.build()
+    assert [path.parent.name for path in project.build_dir.rglob("live")] == ["text.embed.state"]
+    with watching_through(project, "watch") as watcher:
+        project.write({"b": "2", "text.embed": "PUBLIC TYPE string PATTERNS b"})
+        watcher.read_until("embedfs: updated text")
+        assert project.run() == "2"
+
+    project.command("meson", "configure", project.build_dir, "-Dembedfs:embed_live=false")
+    project.build()
+    assert list(project.build_dir.rglob("live")) == []
+    assert "no LIVE set has been built" in run(LAUNCH, "watch", project.build_dir, fails=True)
 
 
 def test_a_release_build_holds_no_path_and_has_nothing_to_watch(project):
@@ -276,4 +311,4 @@ def test_threads_share_snapshots_and_a_plugin_frees_them(tmp_path, sanitizer):
         for number in range(1, 10):
             project.write({"data/a": str(number) * 500})
             generate()
-        assert host.process.wait(60) == 0, host.read_until("SUMMARY")
+        assert host.process.wait(60) == 0

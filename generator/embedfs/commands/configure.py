@@ -11,13 +11,14 @@ import os
 
 from ..base.errors import UserError, UserErrors
 from ..base.files import make_directory, remove
-from ..base.names import HEADER
+from ..base.names import HEADER, STATE
+from ..base.paths import join, real_path
 from ..emit.render import Renderer
 from ..emit.sources import Sources
 from ..hosts.cmake import CMake
 from ..image import codecs
 from ..request.keywords import read_calls
-from ..state import cache
+from ..state import cache, live_sets
 from .adapters import backend_of, declaration_of, interface_of
 
 
@@ -28,6 +29,7 @@ def run(arguments: list[str]) -> None:
     backends = _check(hosts)
     _write_headers(hosts)
     _remove_other_stamps(hosts)
+    _forget_other_live_sets(hosts)
     depends = {
         given.inputs_target: ";".join(read_calls([call], host.stem).depends)
         for host in hosts
@@ -81,3 +83,14 @@ def _remove_other_stamps(hosts: list[CMake]) -> None:
     for name in os.listdir(folder):
         if f"{folder}/{name}" not in ours:
             remove(f"{folder}/{name}")
+
+
+def _forget_other_live_sets(hosts: list[CMake]) -> None:
+    """Or the watcher would do the same."""
+    state_dirs = [
+        join(real_path(directory), host.stem + STATE)
+        for host in hosts
+        if "LIVE" in host.request.given
+        for directory in host.in_each_configuration(host.output_dir)
+    ]
+    live_sets.keep_only(hosts[0].build_tree(), state_dirs)

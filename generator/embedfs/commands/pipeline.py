@@ -66,7 +66,7 @@ def run(host: Host, comparison: Comparison) -> None:
         with AtomicFile(outputs.path(OBJECT), f"{host.state_dir}/object.new") as out:
             out.write(host.spare_object())
         written[outputs.path(OBJECT)] = file_stat(outputs.path(OBJECT))
-    written.update(_write_live_data(host, inputs, object_file))
+    written.update(_write_live_data(host, outputs.live_dir, inputs, object_file))
 
     said = set(old.plan.notes if old else ())
     for note in inputs.plan.notes:
@@ -130,9 +130,18 @@ def _write_images(writer: ObjectWriter, inputs: _Inputs, old: Cache | None) -> O
     return writer.write(plan.trees, stats, changed, old.object_file)
 
 
-def _write_live_data(host: Host, inputs: _Inputs, object_file: ObjectFile) -> dict[str, FileStat]:
+def _write_live_data(
+    host: Host, live_dir: str, inputs: _Inputs, object_file: ObjectFile
+) -> dict[str, FileStat]:
     """It counts as an output, so that a build also puts right what a watcher left."""
     if not host.request.is_live:
+        if os.path.isdir(live_dir):  # the set was LIVE until now
+            from shutil import rmtree
+
+            from ..state import live_sets
+
+            live_sets.discard(host.build_tree() or host.directory, host.state_dir)
+            rmtree(live_dir, ignore_errors=True)
         return {}
     data = live_data_of(host)
     with open(object_file.path, "rb") as stored:

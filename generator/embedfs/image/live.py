@@ -11,7 +11,7 @@ import time
 
 from ..base.errors import from_os_error
 from ..base.files import make_directory, read_sealed, remove, write_sealed
-from ..base.stats import file_stat, settle
+from ..base.stats import file_stat
 from .contents import Store
 from .model import Blob, Contents, Storage
 from .stretches import copy
@@ -84,7 +84,6 @@ class LiveData:
         storage = Storage(self._storage.alignment, [], None)
         write_image(_TablesOnly(out, storage, stats, Contents(digests, {})), {0: tree})
         if read_sealed(self._index, self._key) != out.getvalue():
-            settle([file_stat(self._index)])  # a program knows a new index by its date
             self._put("index", out.getvalue())
 
     def _put(self, name: str, data: bytes) -> None:
@@ -92,6 +91,9 @@ class LiveData:
         path = f"{self._folder}/{name}"
         remove(self._temporary)
         write_sealed(self._temporary, data, f"{self._temporary}.part", self._key)
+        # A program knows a new index by its date, and MinGW and FAT see no fraction of a second.
+        date = max(time.time_ns(), file_stat(path).modified + 2 * 10**9)
+        os.utime(self._temporary, ns=(date, date))
         for attempts_left in reversed(range(_ATTEMPTS)):
             try:
                 os.replace(self._temporary, path)

@@ -17,9 +17,11 @@
 #endif
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <forward_list>
 #include <mutex>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -64,17 +66,9 @@ class EMBEDFS_LOCAL snapshots {
   }
 
   const fs& newest() {
-    live_data::version now = data_.current_version();
+    const live_data::version now = data_.current_version();
     const std::lock_guard<std::mutex> guard(mutex_);
-    while (now != version_) {
-      const fs* const found = read_snapshot();
-      // If the index was replaced meanwhile, its contents may have gone: so read the new one.
-      const live_data::version before = std::exchange(now, data_.current_version());
-      if (found != nullptr || now == before) {
-        newest_ = found != nullptr ? found : &embedded_;
-        now = version_ = before;
-      }
-    }
+    if (now != version_ || (retry_at_ && clock::now() >= *retry_at_)) refresh();
     return *newest_;
   }
 
@@ -85,6 +79,8 @@ class EMBEDFS_LOCAL snapshots {
   }
 
  private:
+  using clock = std::chrono::steady_clock;
+
   struct snapshot {
     loaded_image tables;
     std::vector<entry> holders;
@@ -118,6 +114,18 @@ class EMBEDFS_LOCAL snapshots {
   const entry& remember(const fs& files, std::uint32_t index) {
     const std::string_view sha256 = digest_of(tables_of(files), index);
     return holders_.emplace(sha256, access::at(files, index)).first->second;
+  }
+
+  void refresh() {
+    const fs* found = nullptr;
+    do {  // if the index is replaced meanwhile, its contents may go: then read the new one
+      version_ = data_.current_version();
+      found = read_snapshot();
+    } while (found == nullptr && data_.current_version() != version_);
+    newest_ = found != nullptr ? found : &embedded_;
+    retry_at_.reset();
+    // The cause may pass, as when the program has run out of descriptors.
+    if (found == nullptr) retry_at_ = clock::now() + std::chrono::seconds(1);
   }
 
   // Null if any of it is missing or damaged.
@@ -156,6 +164,7 @@ class EMBEDFS_LOCAL snapshots {
   const live_data data_;
   std::mutex mutex_;
   live_data::version version_ = live_data::version::min();
+  std::optional<clock::time_point> retry_at_;
   const fs* newest_ = &embedded_;
   std::unordered_map<std::string_view, entry> holders_;  // by SHA-256
   std::forward_list<snapshot> snapshots_;

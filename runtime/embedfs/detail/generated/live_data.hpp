@@ -2,8 +2,10 @@
 #ifndef EMBEDFS_DETAIL_GENERATED_LIVE_DATA_HPP
 #define EMBEDFS_DETAIL_GENERATED_LIVE_DATA_HPP
 
+#include <cinttypes>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <memory>
@@ -69,7 +71,9 @@ class live_data {
 
   // An image of one file.
   [[nodiscard]] loaded_image read_contents(const digest& sha256) const {
-    return read(folder_ / (sha256.hex() + '-' + std::to_string(key_)));
+    char key[16];  // std::to_string has a GNU-unique symbol, which keeps a plugin from unloading
+    std::snprintf(key, sizeof key, "-%" PRIu32, key_);
+    return read(folder_ / sha256.hex().append(key));
   }
 
  private:
