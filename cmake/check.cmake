@@ -5,11 +5,16 @@ function(_embedfs_stamp_directory variable)
   set(${variable} "${CMAKE_BINARY_DIR}/CMakeFiles/embedfs/stamps" PARENT_SCOPE)
 endfunction()
 
-# Sets `variable` to whether this generator can run the check before it looks at the stamps.
+# Sets `variable` to whether to run the check before the build tool looks at the stamps.
 function(_embedfs_can_check variable)
   set(can FALSE)
   if(CMAKE_GENERATOR MATCHES "Makefiles")
-    set(can TRUE)
+    # A target costs four processes here, which is more than one set's step takes to look itself.
+    get_property(sets GLOBAL PROPERTY _EMBEDFS_SETS)
+    list(LENGTH sets count)
+    if(count GREATER 1)
+      set(can TRUE)
+    endif()
   elseif(CMAKE_GENERATOR MATCHES "Ninja")
     # With either of these, Ninja has no rule for its own manifest.
     if(NOT CMAKE_SUPPRESS_REGENERATION AND NOT CMAKE_NINJA_OUTPUT_PATH_PREFIX)

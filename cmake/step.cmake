@@ -33,6 +33,11 @@ function(_embedfs_add_set target stem options words)
     get_target_property(home ${target} BINARY_DIR)
     string(APPEND options "--object-dir=${home}/${target}.dir/$<CONFIG>\n")
   endif()
+  set(comment "Embedding ${stem} in ${target}")
+  if(CMAKE_GENERATOR MATCHES "Makefiles") # which would start CMake to print it, even for no work
+    string(APPEND options "--announcement=${comment}\n")
+    set(comment "")
+  endif()
   _embedfs_write_request(${target} ${stem} "${options}--${words}" request)
 
   set(byproducts "${base}.embed.hpp" "${base}.embed.cpp" "${base}.embed.c" "${base}.embed.o")
@@ -58,7 +63,7 @@ function(_embedfs_add_set target stem options words)
     BYPRODUCTS ${byproducts}
     COMMAND ${generate} "${request}"
     DEPENDS "${request}" "${later_calls}"
-    COMMENT "Embedding ${stem} in ${target}"
+    COMMENT "${comment}"
     VERBATIM
   )
   if(XCODE OR CMAKE_GENERATOR MATCHES "Visual Studio") # which would miss a stamp that never comes

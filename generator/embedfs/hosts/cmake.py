@@ -56,7 +56,8 @@ class CMake(Host):
     configurations = Option()  # the values of $<CONFIG>, as a CMake list
     inputs_target = Option()  # the custom target that takes this call's DEPENDS, if it has one
     stamp = Option()
-    always_runs = Option()  # 1 if the check cannot serve this set, which then gets no stamp
+    announcement = Option()  # to print if there is work to do
+    always_runs = Option()  # 1 if the check does not serve this set, which then gets no stamp
     object_format = Option(choices=("elf", "coff", "macho", "other"))
     msvc_machine = Option()
     compile_command = Option()
@@ -174,6 +175,8 @@ class CMake(Host):
         )
 
     def begin(self) -> None:
+        if self.announcement:
+            print(self.announcement, flush=True)
         remove(self.stamp)
         force_full_link(self.program, self.object_dir)
 
