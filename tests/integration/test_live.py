@@ -8,6 +8,7 @@ import re
 import shutil
 
 import pytest
+from cross import MINGW, cross
 from live_program import MAIN, Process, Program, watching, watching_through
 from support import LAUNCH, ROOT, run
 from support.project import EVERY_VERSION, Project
@@ -262,6 +263,29 @@ def test_a_release_build_holds_no_path_and_has_nothing_to_watch(project):
 )
 def test_a_misuse_of_live_is_an_error(tmp_path, keywords, error):
     assert error in run(LAUNCH, "generate", *keywords.split(), cwd=tmp_path, fails=True)
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("toolchain", ["mingw", "libc++"])
+def test_other_standard_libraries_see_each_of_several_quick_edits(tmp_path, toolchain, request):
+    project = Project(tmp_path, build="bü ild").write({"data/a": "0"})
+    project.app("PATTERNS data LIVE 1", MAIN)
+    if toolchain == "mingw":
+        project.configure(*cross("Windows", MINGW, WARNINGS), "-DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON")
+        command = [*request.getfixturevalue("wine"), project.program("app.exe")]
+    else:
+        flags = f"-DCMAKE_CXX_FLAGS=-stdlib=libc++ {WARNINGS}"
+        project.configure(
+            "-DCMAKE_CXX_COMPILER=clang++", flags, "-DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON"
+        )
+        command = [project.program()]
+    project.build()
+    with Program(*command) as program, watching(project) as watcher:
+        for text in "1234":
+            (project.source / "a").write_text(text)
+            (project.source / "a").rename(project.source / "data/a")
+            watcher.read_until("embedfs: updated")
+            assert program.contents() == {"data/a": text}
 
 
 THREADS = r"""#include <dlfcn.h>
