@@ -70,7 +70,7 @@ def vite_build(tmp_path_factory):
 
 def test_vite_build(each_system, vite_build):
     # Vite names a chunk after its source, so one of them starts with an underscore.
-    output = each_system.app(f"BASE_DIR {vite_build} PATTERNS **").build()
+    output = each_system.app(f"BASE_DIR {vite_build} PATTERNS **").build(fails=True)
     assert "left out assets/_lazy-" in output and "need all:**" in output
     each_system.app(f"BASE_DIR {vite_build} PATTERNS all:**").build()
     assert_carries(each_system, on_disk(vite_build))
