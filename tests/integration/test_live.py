@@ -211,11 +211,11 @@ def test_an_edit_costs_its_own_bytes_and_not_the_sets(project, megabytes):
 
 
 def test_a_set_that_leaves_the_project_is_not_watched(project):
-    project.write({"a": "1"})
-    project.cmake("add_library(art STATIC)\nembed_resources(art PATTERNS a LIVE 1)").build(
-        "art-embedfs"
-    )
-    project.cmake("add_library(art STATIC)\nembed_resources(art NAME other PATTERNS a)").configure()
+    body = "add_library(live STATIC)\nembed_resources(live PATTERNS a {})"
+    project.write({"a": "1"}).cmake(body.format("LIVE 1")).build("live-embedfs")
+    with watching(project):
+        pass
+    project.cmake(body.format("NAME other")).configure()
     assert "no LIVE set has been built" in run(LAUNCH, "watch", project.build_dir, fails=True)
 
 

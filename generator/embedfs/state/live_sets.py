@@ -9,7 +9,7 @@ from ..base.files import make_directory, read_sealed, remove, write_sealed
 from ..base.names import OUR_DIRECTORY
 from ..base.record import Record
 
-_FOLDER = f"live{OUR_DIRECTORY}"
+_FOLDER = f"@live{OUR_DIRECTORY}"  # CMake has a <target>.embedfs, but no target has an @
 
 
 class Step(Record):
