@@ -167,10 +167,11 @@ foreach library, package : wants_codecs ? {'z': 'zlib', 'zstd': 'libzstd'} : {}
   codecs += codec
 endforeach
 
-embedfs_dep = declare_dependency(
-  include_directories: include_directories('../runtime'),
-  dependencies: codecs,
-)
+# C never uses the codecs, and its compiler may be for a machine that lacks them.
+headers = declare_dependency(include_directories: include_directories('../runtime'))
+meson.override_dependency('embedfs-c', headers)
+
+embedfs_dep = declare_dependency(dependencies: [headers] + codecs)
 meson.override_dependency('embedfs', embedfs_dep)
 
 if 'cpp' in compilers

@@ -18,7 +18,7 @@ STRICT = "-std=c99 -Wall -Wextra -Wpedantic -Wstrict-prototypes -Wmissing-protot
 # Without this, the linker would drop a libstdc++ that it was given.
 KEEP_LIBRARIES = "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--no-as-needed"
 MESON = """assets = embedfs.get_variable('embed_resources_c').process('assets.embed')
-executable('app', 'main.c', assets, dependencies: dependency('embedfs'))"""
+executable('app', 'main.c', assets, dependencies: dependency('embedfs-c'))"""
 
 
 def c_project(project, keywords="PATTERNS data"):
@@ -111,6 +111,15 @@ executable('by_command', 'main.c', command, dependencies: dependency('embedfs'))
     project.build()
     for name in "app", "by_command":
         assert project.run(name) == "first" and not needs_cxx_library(project.program(name))
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("tools", ["oldest", "newest"])
+def test_meson_follows_the_c_compiler_when_the_cxx_one_is_for_another_machine(tmp_path, tools):
+    project = c_project(Project(tmp_path, "meson", tools))
+    project.env.update(CC="i686-linux-gnu-gcc -static", CXX="g++")
+    project.build()
+    assert project.run() == "first"
 
 
 def test_a_keyword_that_needs_cxx_says_so(project):
