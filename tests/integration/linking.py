@@ -35,7 +35,7 @@ class LinkedProject(Project):
         flags = f"-fuse-ld={linker} -Wl,--build-id"
         self.options = [
             "-DEMBEDFS_INCREMENTAL_LINK=ON",
-            f"-DCMAKE_CXX_LINKER_LAUNCHER={self.log / 'launcher'}",
+            *(f"-DCMAKE_{lang}_LINKER_LAUNCHER={self.log / 'launcher'}" for lang in ("C", "CXX")),
             *(f"-DCMAKE_{kind}_LINKER_FLAGS={flags}" for kind in ("EXE", "SHARED", "MODULE")),
         ]
 

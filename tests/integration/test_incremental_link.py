@@ -210,6 +210,42 @@ def test_objects_in_a_response_file(tmp_path):
     assert edit(project, "third") == {"app"}
 
 
+@matrix
+@pytest.mark.parametrize("system", ["ninja", "make"])
+def test_cmakes_own_list_of_inputs_outlives_a_patch(tmp_path, system):
+    (tmp_path / "libextra.a").write_text("!<arch>\n")
+    body = APP + f"target_link_libraries(app -L{tmp_path} extra)"
+    project = built(tmp_path, body, system, "lld", "newest")
+    command = (project.log / "app.command").read_text()
+    assert command.count("--dependency-file") == 1 and "inputs.d" not in command
+    assert edit(project, "second") == set()
+    assert project.steps() == set()
+    (tmp_path / "libextra.a").touch()
+    assert project.links() == {"app"}
+
+
+@matrix
+def test_a_c_project(tmp_path):
+    main = SHOW.replace('extern "C" int show', "int main").replace("**", "** argv")
+    project = LinkedProject(tmp_path).write({"t/a": "a", "main.c": main.replace("nullptr", "0")})
+    project.cmake(f"add_executable(app main.c)\nembed_resources(app {SET})", languages="C")
+    assert [edit(project, text) for text in ("first", "second")] == [{"app"}, set()]
+    project.check_equals_a_full_link()
+
+
+@matrix
+def test_a_fixed_build_id_a_map_file_and_a_set_that_the_linker_drops(tmp_path):
+    body = library("STATIC") + (
+        "embed_resources(art NAME unused PATTERNS u)\n"
+        "target_link_options(app PRIVATE LINKER:--build-id=0x0123456789abcdef LINKER:-Map=app.map)"
+    )
+    write_files(tmp_path / "src", {"u": "unused"})
+    project = built(tmp_path, body)
+    assert edit(project, "second") == set()
+    assert project.program().read_bytes() == project.full_link("app").read_bytes()
+    assert project.write({"u": "changed"}).links() == {"app"}
+
+
 def test_a_step_that_changes_the_output_always_gets_a_linked_one(tmp_path):
     sign = "COMMAND printf X | dd of=app bs=1 seek=15 conv=notrunc status=none"
     project = built(tmp_path, APP + f"add_custom_command(TARGET app POST_BUILD {sign})")
