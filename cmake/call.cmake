@@ -75,7 +75,7 @@ function(_embedfs_write_request target name text variable)
   # CMake evaluates the text for each language, and a target's options may differ between them.
   file(
     GENERATE OUTPUT "${path}"
-    CONTENT "${text}"
+    CONTENT "${text}.\n"
     CONDITION "$<COMPILE_LANGUAGE:$<TARGET_PROPERTY:${target},_EMBEDFS_LANGUAGE>>"
     TARGET ${target}
   )

@@ -43,9 +43,8 @@ endfunction()
 
 # Makes CMake reconfigure, and so write a set's request files again, if one is damaged or deleted.
 function(_embedfs_guard_requests target stem)
-  get_property(first TARGET ${target} PROPERTY _EMBEDFS_REQUESTS)
+  get_property(first TARGET ${target} PROPERTY _EMBEDFS_${stem}_REQUEST)
   get_property(later TARGET ${target} PROPERTY _EMBEDFS_${stem}_LATER_CALLS)
-  list(FILTER first INCLUDE REGEX "/${stem}\\.request[^/]*$")
   foreach(request IN LISTS first later)
     _embedfs_in_each_configuration("${request}" paths)
     foreach(path IN LISTS paths)

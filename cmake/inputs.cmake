@@ -15,8 +15,7 @@ function(_embedfs_add_inputs_target target stem words variable)
   set(CMAKE_ADD_CUSTOM_COMMAND_DEPENDS_EXPLICIT_ONLY OFF)
   # Only the generator knows where the list after DEPENDS ends. _embedfs_finish() has its answer.
   add_custom_target(${inputs} DEPENDS "$<GENEX_EVAL:$<TARGET_PROPERTY:${inputs},_EMBEDFS_DEPENDS>>")
-  string(REGEX MATCHALL "\n\\?[^\n]*TARGET_[^\n]*" expressions "${words}")
-  set_target_properties(${inputs} PROPERTIES FOLDER embedfs _EMBEDFS_EXPRESSIONS "${expressions}")
+  set_property(TARGET ${inputs} PROPERTY FOLDER embedfs)
   if(earlier) # or Make might run one custom command twice at once
     add_dependencies(${inputs} ${earlier})
   endif()
@@ -25,24 +24,22 @@ function(_embedfs_add_inputs_target target stem words variable)
   set(${variable} ${inputs} PARENT_SCOPE)
 endfunction()
 
-# `answers` is the generator's JSON. Sets `variable` to whether the build makes any of the inputs.
+# `answers` is the generator's JSON. Sets `variable` to the number of targets that make inputs.
 function(_embedfs_order_inputs target stem answers variable)
   get_property(all_inputs TARGET ${target} PROPERTY _EMBEDFS_${stem}_INPUTS)
   foreach(inputs IN LISTS all_inputs)
-    string(JSON depends GET "${answers}" depends ${inputs})
+    string(JSON depends GET "${answers}" inputs ${inputs} depends)
+    string(JSON named GET "${answers}" inputs ${inputs} targets)
     set_property(TARGET ${inputs} PROPERTY _EMBEDFS_DEPENDS "${depends}")
-    get_target_property(expressions ${inputs} _EMBEDFS_EXPRESSIONS)
-    _embedfs_targets_named_in("${expressions}" ${inputs} ${target} named)
-    if(named)
+    _embedfs_usable_targets("${named}" ${inputs} ${target} named)
+    if(NOT named STREQUAL "")
       add_dependencies(${inputs} ${named})
     endif()
   endforeach()
 
-  # What add_dependencies() puts before the target must come before its embedding too.
   get_target_property(step ${target} _EMBEDFS_${stem}_STEP)
-  get_property(added TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
-  list(FILTER added EXCLUDE REGEX "-embedfs(-[0-9a-f]+)?$")
-  _embedfs_targets_named_in("${added}" ${step} ${target} makers)
+  _embedfs_added_dependencies(${target} added)
+  _embedfs_usable_targets("${added}" ${step} ${target} makers)
   list(APPEND makers ${all_inputs})
   list(LENGTH makers count)
   if(count GREATER 0)
@@ -52,6 +49,32 @@ function(_embedfs_order_inputs target stem answers variable)
   set(${variable} ${count} PARENT_SCOPE)
 endfunction()
 
+# Sets `variable` to what add_dependencies() puts before the target, apart from our own steps.
+# An interface library builds nothing, so CMake gives its dependencies to whatever links it.
+function(_embedfs_added_dependencies target variable)
+  get_property(added TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+  get_property(links TARGET ${target} PROPERTY LINK_LIBRARIES)
+  _embedfs_names_in("${links}" pending)
+  set(seen "")
+  while(NOT "${pending}" STREQUAL "")
+    list(POP_FRONT pending name)
+    if(TARGET ${name} AND NOT name IN_LIST seen)
+      list(APPEND seen ${name})
+      get_target_property(type ${name} TYPE)
+      if(type STREQUAL "INTERFACE_LIBRARY")
+        get_property(theirs TARGET ${name} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+        get_property(links TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES)
+        _embedfs_names_in("${links}" names)
+        list(APPEND added ${theirs})
+        list(APPEND pending ${names})
+      endif()
+    endif()
+  endwhile()
+  get_property(steps TARGET ${target} PROPERTY _EMBEDFS_STEPS)
+  list(REMOVE_ITEM added ${steps})
+  set(${variable} "${added}" PARENT_SCOPE)
+endfunction()
+
 # Sets `variable` to the words in `text` that could be names of targets. A path is not one.
 function(_embedfs_names_in text variable)
   string(REGEX MATCHALL "[A-Za-z0-9_.+/-]+(::[A-Za-z0-9_.+-]+)*" names "${text}")
@@ -59,32 +82,15 @@ function(_embedfs_names_in text variable)
   set(${variable} "${names}" PARENT_SCOPE)
 endfunction()
 
-# Sets `variable` to the targets that `text` names, at any depth of generator expression, and that
-# the target `user` can see. Any that needs `target` is left out, as that would be a cycle.
-function(_embedfs_targets_named_in text user target variable)
-  # A name may come from a property, as in $<TARGET_FILE:$<TARGET_PROPERTY:app,PLUGIN>>.
-  string(REGEX MATCHALL "TARGET_PROPERTY:[A-Za-z0-9_.:+,-]+>" lookups "${text}")
-  foreach(lookup IN LISTS lookups)
-    string(
-      REGEX REPLACE
-      "^TARGET_PROPERTY:([A-Za-z0-9_]+)>"
-      "TARGET_PROPERTY:${target},\\1>"
-      lookup
-      "${lookup}"
-    )
-    string(REGEX MATCH "^TARGET_PROPERTY:(.+),(.+)>" lookup "${lookup}")
-    if(TARGET "${CMAKE_MATCH_1}")
-      get_property(value TARGET ${CMAKE_MATCH_1} PROPERTY ${CMAKE_MATCH_2})
-      string(APPEND text " ${value}")
-    endif()
-  endforeach()
-  _embedfs_names_in("${text}" names)
+# Sets `variable` to those of `names` that the target `user` can see, and so can follow.
+# Any that needs `target` is left out, as that would be a cycle.
+function(_embedfs_usable_targets names user target variable)
   set(found "")
   if(NOT names STREQUAL "")
     _embedfs_imported_targets_seen_by(${user} imported)
     list(REMOVE_DUPLICATES names)
     foreach(name IN LISTS names)
-      if(TARGET ${name} OR name IN_LIST imported)
+      if(TARGET "${name}" OR name IN_LIST imported)
         _embedfs_needs(${name} ${target} is_cycle)
         if(NOT is_cycle)
           list(APPEND found ${name})
@@ -112,7 +118,7 @@ function(_embedfs_needs start goal variable)
   set(${variable} FALSE PARENT_SCOPE)
   set(pending ${start})
   set(seen "")
-  while(NOT pending STREQUAL "")
+  while(NOT "${pending}" STREQUAL "")
     list(POP_FRONT pending name)
     if(name STREQUAL goal)
       set(${variable} TRUE PARENT_SCOPE)
@@ -125,12 +131,12 @@ function(_embedfs_needs start goal variable)
         LINK_LIBRARIES
         INTERFACE_LINK_LIBRARIES
         MANUALLY_ADDED_DEPENDENCIES
+        SOURCES # for $<TARGET_OBJECTS:...>
       )
         get_property(value TARGET ${name} PROPERTY ${property})
         _embedfs_names_in("${value}" names)
         list(APPEND pending ${names})
       endforeach()
     endif()
-    set(pending "${pending}") # POP_FRONT may have unset it
   endwhile()
 endfunction()

@@ -24,12 +24,14 @@ function(_embedfs_toolchain_options target variable)
   if(MSVC)
     set(machine "${CMAKE_${language}_COMPILER_ARCHITECTURE_ID}")
   endif()
+  set(flags_property "_EMBEDFS_FLAGS$<MAKE_C_IDENTIFIER:_$<UPPER_CASE:$<CONFIG>>>")
   _embedfs_language_option(${target} language_option)
   string(
     CONCAT options
     "${language_option}"
     "--object-format=${format}\n--compiler=${compiler}\n--msvc-machine=${machine}\n"
-    "--compile-command=$<TARGET_PROPERTY:${target},_EMBEDFS_COMPILE_$<UPPER_CASE:$<CONFIG>>>\n"
+    "--compile-command=$<TARGET_PROPERTY:${target},_EMBEDFS_COMPILE_COMMAND>\n"
+    "--directory-flags=$<TARGET_PROPERTY:${target},${flags_property}>\n"
     "--compile-flags=$<TARGET_PROPERTY:${target},COMPILE_FLAGS>\n"
     "--compile-options=$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>\n"
   )
@@ -64,13 +66,15 @@ function(_embedfs_record_compile_commands target)
   string(REPLACE "<CMAKE_${language}_COMPILER>" "${compiler}" rule "${rule}")
   set(probe "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/probe.${extension}")
   string(REPLACE "<SOURCE>" "\"${probe}\"" rule "${rule}")
+  string(REPLACE "<FLAGS>" "<FLAGS> ${no_lto}" rule "${rule}")
+  set_property(TARGET ${target} PROPERTY _EMBEDFS_COMPILE_COMMAND "${rule}")
+
   get_directory_property(build_type DIRECTORY "${directory}" DEFINITION CMAKE_BUILD_TYPE)
   foreach(configuration IN ITEMS "${build_type}" LISTS CMAKE_CONFIGURATION_TYPES)
     string(TOUPPER "${configuration}" name)
     get_directory_property(more DIRECTORY "${directory}" DEFINITION CMAKE_${language}_FLAGS_${name})
-    string(REPLACE "<FLAGS>" "${FLAGS} ${more} <FLAGS> ${no_lto}" command "${rule}")
-    string(REGEX REPLACE "[\r\n]" " " command "${command}")
-    set_property(TARGET ${target} PROPERTY _EMBEDFS_COMPILE_${name} "${command}")
+    string(MAKE_C_IDENTIFIER "_${name}" suffix) # a configuration may be called Debug-ASan
+    set_property(TARGET ${target} PROPERTY _EMBEDFS_FLAGS${suffix} "${FLAGS} ${more}")
   endforeach()
 endfunction()
 

@@ -155,13 +155,16 @@ def test_no_sets_outputs_state_or_depfile_is_swept_in(tmp_path):
 
 def test_an_earlier_build_is_known_by_any_of_its_signs_and_another_program_is_not(tmp_path):
     base, out = tmp_path / "base", tmp_path / "out"
-    write_files(tmp_path, {"base/withdrawn": "old", "other/x": "x"})
+    write_files(tmp_path, {"base/withdrawn": "old", "base/kept": "", "other/x": "x"})
     words = ["--target", "app", "PATTERNS", "**"]
     ours, theirs = generate(base, out, *words), generate(tmp_path / "other", tmp_path / "o", *words)
     symbol = (out / "app.embed.hpp").read_bytes()
-    programs = {"app.old": theirs, "stripped": ours, "assets.o": theirs + symbol, "plugin": theirs}
+    programs = {"app": theirs, "stripped": ours, "a.o": theirs + symbol, "app.arm64": theirs}
     write_files(base, {name: b"\x7fELF" + body for name, body in programs.items()})
     (base / "withdrawn").unlink()
-    assert list(files_in(generate(base, out, *words))) == ["plugin"]
+    for folder in (out, tmp_path / "fresh"):
+        assert list(files_in(generate(base, folder, *words))) == ["app.arm64", "kept"]
+    said = call(base, "explain", *words)[2]
+    assert "left out a.o, app, stripped: what looks like an earlier build's output" in said
     write_files(base, {"stripped": "now an asset"})
-    assert list(files_in(generate(base, out, *words))) == ["plugin", "stripped"]
+    assert list(files_in(generate(base, out, *words))) == ["app.arm64", "kept", "stripped"]

@@ -110,3 +110,27 @@ def test_a_module_in_the_build_directory_cannot_stand_in_for_pythons_own(tmp_pat
         (project.build_dir / f"{name}.py").write_text("raise SystemExit('shadowed')")
     project.build()
     assert project.contents() == {"a": b"a"}
+
+
+def test_any_configuration_name_and_flags_that_need_the_targets_own_settings(project):
+    project.app("").write({"a": "a", "include/config.h": ""}).cmake(
+        "include_directories(include)\nadd_executable(app main.cpp)\n"
+        "embed_resources(app NAME assets PATTERNS a)\n"
+        'set(CMAKE_CXX_FLAGS "-include config.h")\nset(CMAKE_CXX_FLAGS_DEBUG-32 -m32)'
+    )
+    project.configure("-DCMAKE_BUILD_TYPE=Debug-32")
+    project.build("app-embedfs")
+    assert next(project.build_dir.rglob("assets.embed.o")).read_bytes()[4] == 1  # ELF32
+
+
+@pytest.mark.parametrize("system", ["ninja", "make"])
+def test_a_request_that_a_crash_cut_short_is_never_taken_for_the_whole(tmp_path, system):
+    project = Project(tmp_path, system).app("PATTERNS a b").write({"a": "a", "b": "b"})
+    project.build()
+    (request,) = project.build_dir.rglob("assets.request")
+    before = request.stat()
+    request.write_text(request.read_text().rpartition("=b")[0])
+    os.utime(request, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "was cut short" in project.write({"a": "A"}).build(fails=True)
+    project.build()
+    assert project.contents() == {"a": b"A", "b": b"b"}

@@ -49,6 +49,11 @@ RECIPES = {
         f"add_custom_target(bundle {RUN_BUNDLER})\n"
         "add_library(RESOURCES INTERFACE)\nadd_dependencies(RESOURCES bundle)",
     ),
+    "linked interface": (
+        "",
+        f"add_custom_target(bundle-embedfs {RUN_BUNDLER})\nadd_library(web INTERFACE)\n"
+        "add_dependencies(web bundle-embedfs)\ntarget_link_libraries(app PRIVATE web)",
+    ),
     "add_dependencies": (
         "",
         f"add_custom_target(bundle {RUN_BUNDLER})\nadd_dependencies(app bundle)",
@@ -116,7 +121,7 @@ def test_add_dependencies_before_the_call_counts_too(project):
 @pytest.mark.parametrize("system", ["ninja", "make"])
 def test_a_target_named_in_any_expression_is_built_first(tmp_path, system):
     kinds = {"objects": "OBJECT", "listed": "OBJECT", "chosen": "MODULE", "folder": "MODULE"}
-    kinds["computed"] = "STATIC"
+    kinds.update(computed="STATIC", part_two="STATIC")
     project = (
         Project(tmp_path, system)
         .app("")
@@ -127,6 +132,8 @@ embed_resources(app NAME assets
   FILE $<TARGET_FILE:$<IF:$<BOOL:1>,chosen,folder>> AS chosen
   FILE $<TARGET_FILE:$<TARGET_PROPERTY:app,PART>> AS computed
   FILE ${CMAKE_BINARY_DIR}/CMakeFiles/listed.dir/listed.cpp.o AS listed DEPENDS listed
+  FILE $<TARGET_FILE:part_$<LOWER_CASE:TWO>> AS joined
+  OPTIONAL $<$<TARGET_EXISTS:none>:$<TARGET_FILE_NAME:$<TARGET_PROPERTY:none,PART>>>
   FROM $<TARGET_FILE_DIR:folder> PATTERNS libfolder.so)
 set_property(TARGET app PROPERTY PART computed)
 """
@@ -136,7 +143,7 @@ set_property(TARGET app PROPERTY PART computed)
     for text in ("edition one", "edition two"):
         project.write({f"{name}.cpp": f'const char* f() {{ return "{text}"; }}' for name in kinds})
         project.build("app")
-        assert [text.encode() in data for data in project.contents().values()] == [True] * 5
+        assert [text.encode() in data for data in project.contents().values()] == [True] * 6
         assert project.steps() == set()
 
 
@@ -144,7 +151,11 @@ def test_naming_a_target_that_needs_ours_is_no_cycle(project):
     project.app("").write({"a": "a"}).cmake(
         "add_library(art STATIC)\nadd_executable(app main.cpp)\ntarget_link_libraries(app art)\n"
         "embed_resources(art PATTERNS a BASE_DIR $<TARGET_PROPERTY:app,SOURCE_DIR>)\n"
-        "embed_resources(app NAME assets PATTERNS a BASE_DIR $<TARGET_FILE_DIR:app>/../src)"
+        "add_library(parts OBJECT)\ntarget_sources(app PRIVATE $<TARGET_OBJECTS:parts>)\n"
+        "embed_resources(parts PATTERNS a BASE_DIR $<TARGET_FILE_DIR:app>/../src)\n"
+        "add_custom_target(a DEPENDS app)\n"
+        "embed_resources(app NAME assets PATTERNS $<$<TARGET_EXISTS:a>:a>\n"
+        "  BASE_DIR $<TARGET_FILE_DIR:$<1:app>>/../src)"
     ).build()
     assert project.contents() == {"a": b"a"}
 

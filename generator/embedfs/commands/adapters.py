@@ -11,7 +11,7 @@ from ..resolve.inspection import inspect
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterable
+    from collections.abc import Iterable
 
     from ..hosts.host import Host
     from ..image.live import LiveData
@@ -48,14 +48,18 @@ def live_data_of(host: Host) -> LiveData:
 
 
 def inspect_set(
-    host: Host, paths: Iterable[str], scrutiny: Scrutiny, marks: Container[bytes] = ()
+    host: Host, paths: Iterable[str], scrutiny: Scrutiny, set_name: str, set_paths: str
 ) -> set[str]:
-    """Applies the rules that go by contents. Gives the files that the build itself made."""
+    """Applies the rules that go by contents. Gives the files that the build itself made.
+
+    `set_name` and `set_paths` are as a Tree has them.
+    """
 
     def is_our_program(path: str) -> bool:
         from ..image.recognise import is_earlier_build
 
-        return is_earlier_build(path, host.target, host.outputs().identity, marks)
+        identity = host.outputs().identity
+        return is_earlier_build(path, host.target, identity, set_name, set_paths.split("\n"))
 
     return inspect(paths, scrutiny, is_our_program)
 

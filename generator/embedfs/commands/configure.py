@@ -16,8 +16,10 @@ from ..base.paths import join, real_path
 from ..emit.render import Renderer
 from ..emit.sources import Sources
 from ..hosts.cmake import CMake
+from ..hosts.cmake_targets import targets_in
 from ..image import codecs
 from ..request.keywords import read_calls
+from ..request.model import Call
 from ..state import cache, live_sets
 from .adapters import backend_of, declaration_of, interface_of
 
@@ -30,13 +32,20 @@ def run(arguments: list[str]) -> None:
     _write_headers(hosts)
     _remove_other_stamps(hosts)
     _forget_other_live_sets(hosts)
-    depends = {
-        given.inputs_target: ";".join(read_calls([call], host.stem).depends)
+    inputs = {
+        given.inputs_target: _inputs_of(call, host)
         for host in hosts
         for call, given in zip(host.calls, (host, *host.later))
         if given.inputs_target
     }
-    print(json.dumps({"backends": ";".join(backends), "depends": depends}, ensure_ascii=False))
+    print(json.dumps({"backends": ";".join(backends), "inputs": inputs}, ensure_ascii=False))
+
+
+def _inputs_of(call: Call, host: CMake) -> dict[str, str]:
+    """Two CMake lists: what DEPENDS takes, and the targets that need only be built first."""
+    named = targets_in(" ".join(word.text for word in call.words), host.target)
+    depends = read_calls([call], host.stem).depends + named.computed
+    return {"depends": ";".join(depends), "targets": ";".join(named.plain)}
 
 
 def _check(hosts: list[CMake]) -> list[str]:

@@ -14,7 +14,7 @@ from ..resolve.inspection import scrutiny_of
 from ..resolve.notes import notes_for
 from ..resolve.selection import Selection
 from .adapters import backend_of, inspect_set, link_obstacle
-from .planning import find_files, is_writable
+from .planning import find_files, is_writable, tree_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,7 +93,14 @@ def _select(host: Host) -> list[Selection]:
         selections = find_files(host, earlier_builds).selections
         try:
             found = [
-                inspect_set(host, each.sources.values(), scrutiny_of(each)) for each in selections
+                inspect_set(
+                    host,
+                    each.sources.values(),
+                    scrutiny_of(each),
+                    tree_name(host.request, each.spec),
+                    "\n".join(each.paths),
+                )
+                for each in selections
             ]
         except FileChanged as path:
             raise UserError(f"{path} went away while it was read") from None

@@ -43,7 +43,7 @@ class _Inputs(Record):
 def run(host: Host, comparison: Comparison) -> None:
     request, outputs, last = host.request, host.outputs(), comparison.baseline
     old = cache.load(host.state_dir, last.run_id) if last else None
-    old_plan, old_marks = (old.plan, old.marks) if old else (None, set())
+    old_plan = old.plan if old else None
     backend = backend_of(host).name
     storage = storage_of(request)
     probe = host.read_probe() if backend == "object" else None
@@ -51,7 +51,7 @@ def run(host: Host, comparison: Comparison) -> None:
 
     for attempts_left in reversed(range(_ATTEMPTS)):
         try:
-            inputs = gather(host, comparison, old_plan, old_marks)  # steps 3 to 5
+            inputs = gather(host, comparison, old_plan)  # steps 3 to 5
             object_file = _write_images(writer, inputs, old)  # step 6
             break
         except FileChanged as path:
@@ -74,13 +74,12 @@ def run(host: Host, comparison: Comparison) -> None:
             say(host.locate(note.place)[0], "note", note.text)
 
     run_id = os.urandom(8)  # step 8
-    marks = {image.mark for image in object_file.images} | old_marks
-    cache.save(host.state_dir, cache.Cache(run_id, inputs.plan, object_file, texts, marks))
+    cache.save(host.state_dir, cache.Cache(run_id, inputs.plan, object_file, texts))
     seen = baseline.Baseline(run_id, host.request_key(), inputs.consulted, inputs.stats, written)
     baseline.save(host.state_dir, seen)
 
 
-def gather(host: Host, comparison: Comparison, old: Plan | None, marks: set[bytes]) -> _Inputs:
+def gather(host: Host, comparison: Comparison, old: Plan | None) -> _Inputs:
     """Searches again only if something that the last search consulted has changed."""
     plan, consulted = old, comparison.consulted
     last_stats = comparison.baseline.files if old and comparison.baseline else {}
@@ -104,7 +103,7 @@ def gather(host: Host, comparison: Comparison, old: Plan | None, marks: set[byte
         found: set[str] = set()
         for tree, scrutiny in zip(plan.trees, plan.scrutinies):
             paths = filter(unjudged.__contains__, tree.sources)
-            found |= inspect_set(host, paths, scrutiny, marks)
+            found |= inspect_set(host, paths, scrutiny, tree.name, tree.paths)
         if not found:
             return _Inputs(plan, consulted, stats, changed)
         earlier_builds |= found

@@ -61,6 +61,11 @@ def is_writable(spec: SetSpec) -> bool:
     return spec.type == "bytes"
 
 
+def tree_name(request: Request, spec: SetSpec) -> str:
+    """A directive's has its namespaces, with dots, as `embedfs extract` makes a directory of it."""
+    return spec.qualified_name.replace("::", ".") if request.sources else spec.name
+
+
 def make_plan(request: Request, selections: list[Selection], old: Plan | None) -> Plan:
     known_tables = {tree.paths: tree.tables for tree in (old.trees if old else [])}
     # A view shares its bytes with an equal file of an `fs`, whose encodings HTTP may want.
@@ -70,8 +75,7 @@ def make_plan(request: Request, selections: list[Selection], old: Plan | None) -
         spec, paths = selection.spec, "\n".join(selection.paths)
         is_view = bool(request.sources) and spec.type != "fs"
         tree = Tree(
-            # With dots, as `embedfs extract` may make a directory of it.
-            name=spec.qualified_name.replace("::", ".") if request.sources else spec.name,
+            name=tree_name(request, spec),
             paths=paths,
             sources=[selection.sources[path] for path in selection.paths],
             tables=known_tables.get(paths) or build_tables(selection.paths),

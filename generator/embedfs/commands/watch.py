@@ -64,7 +64,6 @@ class _Watcher:
         self._seen: baseline.Baseline | None = None
         self._plan: cache.Plan | None = None
         self._digests: dict[str, bytes] = {}
-        self._marks: set[bytes] = set()
         self._faults: list[tuple[object, str]] = []
 
     def poll(self) -> bool:
@@ -107,7 +106,7 @@ class _Watcher:
         with Lock(host.state_dir):
             # A build may have held the lock for long, so look again.
             comparison = baseline.compare(self._seen, key)
-            plan, consulted, stats, changed = gather(host, comparison, self._plan, self._marks)
+            plan, consulted, stats, changed = gather(host, comparison, self._plan)
             known = {path: self._digests[path] for path in stats.keys() - changed}
             data = live_data_of(host)
             digests = data.write(plan.trees[0], stats, Contents(known, {}), io.BytesIO())
@@ -122,5 +121,5 @@ class _Watcher:
         seen = baseline.load(host.state_dir)
         last = cache.load(host.state_dir, seen.run_id) if seen else None
         if last:
-            self._seen, self._plan, self._marks = seen, last.plan, last.marks
+            self._seen, self._plan = seen, last.plan
             self._digests = last.object_file.contents.digests

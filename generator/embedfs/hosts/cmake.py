@@ -36,6 +36,7 @@ _NEEDED_TO_CONFIGURE = (
     "SOURCES",
     "DEPENDS",
 )
+_END = "\n.\n"  # of each request
 
 
 class _CommandLine(Options):
@@ -61,6 +62,7 @@ class CMake(Host):
     object_format = Option(choices=("elf", "coff", "macho", "other"))
     msvc_machine = Option()
     compile_command = Option()
+    directory_flags = Option()  # CMAKE_CXX_FLAGS and those of the configuration, as shell text
     compile_flags = Option()  # the target's, as shell text
     compile_options = Option()  # the target's, as a CMake list
 
@@ -86,10 +88,10 @@ class CMake(Host):
     def open(cls, arguments: list[str]) -> Sequence[CMake]:
         """One host for each request file."""
         given = _CommandLine(arguments)
-        hosts = [cls(read_text(path), given.cache_dir) for path in given.words]
+        hosts = [cls(_read_request(path), given.cache_dir) for path in given.words]
         for host in hosts:
             paths = filter(None, host.later_calls.split(";"))
-            host.later = [cls(read_text(path), given.cache_dir) for path in paths]
+            host.later = [cls(_read_request(path), given.cache_dir) for path in paths]
         return hosts
 
     @classmethod
@@ -97,7 +99,7 @@ class CMake(Host):
         """One host for each set, from one file that holds every call of the project."""
         given = _CommandLine(arguments)
         hosts: dict[tuple[str, str], CMake] = {}
-        for text in (text for path in given.words for text in read_text(path).split("\n.\n")[:-1]):
+        for text in (text for path in given.words for text in read_text(path).split(_END)[:-1]):
             call = cls(text + "\n", given.cache_dir, is_evaluated=False)
             first = hosts.setdefault((call.target, call.set_stem), call)
             if first is not call:
@@ -169,9 +171,15 @@ class CMake(Host):
     def read_probe(self) -> bytes:
         from .cmake_probe import machine_flags, probe_for_msvc, shared_probe
 
-        flags = machine_flags(self.compile_flags, self.compile_options)
+        # Other flags, such as -include, may not work alone. But we know only GCC's spellings.
+        command, flags = self.compile_command, f"{self.directory_flags} {self.compile_flags}"
+        if self.compiler != "gnu":
+            command, flags = (
+                command.replace("<FLAGS>", f"{self.directory_flags} <FLAGS>"),
+                self.compile_flags,
+            )
         return probe_for_msvc(self.msvc_machine) or shared_probe(
-            self.compile_command, flags, self.cache_dir, self.state_dir
+            command, machine_flags(flags, self.compile_options), self.cache_dir, self.state_dir
         )
 
     def begin(self) -> None:
@@ -183,6 +191,14 @@ class CMake(Host):
     def finish(self) -> None:
         if not self.always_runs:
             stamps.write(self.stamp, self.state_dir)
+
+
+def _read_request(path: str) -> str:
+    text = read_text(path)
+    if not text.endswith(_END):
+        os.utime(path)  # which makes the next build reconfigure
+        raise UserError(f"{path} was cut short", None, "build again, and CMake writes it anew")
+    return text.removesuffix(_END) + "\n"
 
 
 def _fill_in_platform(text: str) -> str:

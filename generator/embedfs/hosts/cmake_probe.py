@@ -15,9 +15,19 @@ from ..emit.probe import COFF_MACHINES
 
 _CHOOSES_THE_MACHINE = (
     *("-m", "-Wa,-m", "--target=", "-EB", "-EL", "-fcf-protection"),
+    *("-B", "--gcc-toolchain="),  # these choose the assembler
+    *("-fpic", "-fPIC", "-fno-pic", "-fno-PIC"),  # MIPS records these in the header
     *("--config", "--no-default-config", "-specs=", "--specs=", "@"),  # files of further flags
 )
-_CHOOSES_WITH_A_VALUE = ("-target", "--config", "-meabi", "-mthread-model")
+_CHOOSES_WITH_A_VALUE = (
+    "-target",
+    "--config",
+    "-B",
+    "-specs",
+    "--specs",
+    "-meabi",
+    "-mthread-model",
+)
 _PASSES_ON_A_VALUE = ("-Xclang", "-mllvm", "-Xassembler", "-Xpreprocessor", "-Xlinker")
 
 
@@ -28,7 +38,7 @@ def probe_for_msvc(machine: str) -> bytes | None:
 
 
 def machine_flags(shell_text: str, options: str) -> list[str]:
-    """Those of a target's COMPILE_FLAGS and COMPILE_OPTIONS that can change an object's header."""
+    """Those flags, of some shell text and of a CMake list, that can change an object's header."""
     words = _split(shell_text)
     for option in options.split(";"):
         words += _split(option.removeprefix("SHELL:")) if option.startswith("SHELL:") else [option]
@@ -49,7 +59,10 @@ def _split(shell_text: str) -> list[str]:
         return shell_text.split()  # shlex would import `re` in every edit
     import shlex
 
-    return shlex.split(shell_text)
+    try:
+        return shlex.split(shell_text)
+    except ValueError as error:
+        raise UserError(f"cannot read the compiler's flags {shell_text}: {error}") from None
 
 
 def shared_probe(command: str, flags: list[str], cache_dir: str, state_dir: str) -> bytes:

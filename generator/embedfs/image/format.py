@@ -17,7 +17,6 @@ HEADER_SIZE = 96  # the fields, and then their checksum
 NODE_SIZE = 12
 EXTENT_SIZE = 8
 DIGEST_SIZE = 32
-MARK_SIZE = 8  # how much of a checksum it takes to know an image again
 
 
 class Header(Record):

@@ -66,5 +66,4 @@ class Image(Record):
     size: int
     is_writable: bool
     checksum: str
-    mark: bytes  # the start of the checksum in its last header
     trees: dict[int, TreePlace]  # by each tree's number among all the request's trees

@@ -6,29 +6,41 @@ import mmap
 import os
 
 from ..base.files import unreadable
-from .format import HEADER_FIELDS, MAGIC, MARK_SIZE
+from .format import HEADER_FIELDS, MAGIC, NODE_SIZE, Header
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container
+    from collections.abc import Iterable
 
 
-def is_earlier_build(path: str, target: str, identity: str, marks: Container[bytes]) -> bool:
-    """Whether a file holds an image, and has our target's name, our symbols or an image of ours.
+def is_earlier_build(
+    path: str, target: str, identity: str, set_name: str, set_paths: Iterable[str]
+) -> bool:
+    """Whether a file holds an image, and shows one of three signs that the image is ours.
 
-    `marks` holds the start of each checksum that this set has had.
+    The file has the target's name; or it has our symbols; or, being renamed and stripped, it has a
+    set of our name with a path that ours has too.
     """
-    name = os.path.basename(path).partition(".")[0]
+    has_our_name = os.path.basename(path) in (target, f"{target}.exe")
     try:
         with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             at = data.find(MAGIC)
-            if at >= 0 and (name in (target, f"lib{target}") or data.find(identity.encode()) >= 0):
+            if at >= 0 and (has_our_name or data.find(identity.encode()) >= 0):
                 return True
-            while at >= 0:
-                checksum_at = at + HEADER_FIELDS.size
-                if data[checksum_at : checksum_at + MARK_SIZE] in marks:
+            while 0 <= at <= len(data) - HEADER_FIELDS.size:
+                if not _paths_of_set(data, at, set_name).isdisjoint(set_paths):
                     return True
                 at = data.find(MAGIC, at + 1)
     except OSError as error:
         raise unreadable(path, error) from None
     return False
+
+
+def _paths_of_set(data: mmap.mmap, origin: int, name: str) -> set[str]:
+    """Those of the tree whose header is at `origin`, if it has this name."""
+    header = Header._make(HEADER_FIELDS.unpack_from(data, origin))
+    wanted, name_at = name.encode() + b"\0", origin + header.name
+    if data[name_at : name_at + len(wanted)] != wanted:
+        return set()
+    start = origin + header.nodes + (header.entries + 1) * NODE_SIZE
+    return set(os.fsdecode(data[start : origin + header.hash_index]).split("\0"))

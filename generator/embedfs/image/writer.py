@@ -10,7 +10,6 @@ from .format import (
     HEADER_FIELDS,
     HEADER_SIZE,
     MAGIC,
-    MARK_SIZE,
     VERSION,
     Header,
     pack_numbers,
@@ -86,8 +85,7 @@ def write_image(store: Store, trees: dict[int, Tree]) -> Image:
         last = (blobs[-1].start - start, blobs[-1].plain_size) if blobs else (0, 0)
         places[number] = TreePlace(origin - start, *last)
     is_writable = any(tree.is_writable for tree in trees.values())
-    mark = checksum.digest()[:MARK_SIZE]
-    return Image(start, end - start, is_writable, checksums.hexdigest(), mark, places)
+    return Image(start, end - start, is_writable, checksums.hexdigest(), places)
 
 
 def _name(tree: Tree) -> bytes:

@@ -34,11 +34,10 @@ class Cache(Record):
     plan: Plan
     object_file: ObjectFile
     texts: dict[str, Rendered]
-    marks: set[bytes]  # of every image so far; see image/recognise.py
 
 
 def save(state_dir: str, cache: Cache) -> None:
-    run_id, plan, object_file, texts, marks = cache
+    run_id, plan, object_file, texts = cache
     path, stat, layout, images, (digests, blobs) = object_file
     value = (
         run_id,
@@ -47,7 +46,6 @@ def save(state_dir: str, cache: Cache) -> None:
         (path, tuple(stat), layout, digests, list(blobs), list(map(tuple, blobs.values()))),
         [(*image[:-1], {n: tuple(place) for n, place in image.trees.items()}) for image in images],
         _plain_texts(texts),
-        marks,
     )
     storage.save(f"{state_dir}/cache", value)
 
@@ -56,7 +54,7 @@ def load(state_dir: str, run_id: bytes) -> Cache | None:
     value = storage.load(f"{state_dir}/cache")
     if value is None or value[0] != run_id:
         return None
-    _, trees, (declarations, scrutinies, notes), held, images, texts, marks = value
+    _, trees, (declarations, scrutinies, notes), held, images, texts = value
     path, stat, layout, digests, blob_digests, blobs = held
     plan = Plan(
         [tree._replace(tables=Tables._make(tree.tables)) for tree in map(Tree._make, trees)],
@@ -70,7 +68,7 @@ def load(state_dir: str, run_id: bytes) -> Cache | None:
     ]
     contents = Contents(digests, dict(zip(blob_digests, map(Blob._make, blobs))))
     object_file = ObjectFile(path, FileStat._make(stat), layout, images, contents)
-    return Cache(run_id, plan, object_file, _texts(texts), marks)
+    return Cache(run_id, plan, object_file, _texts(texts))
 
 
 def save_headers(cache_dir: str, texts: dict[str, Rendered]) -> None:

@@ -19,9 +19,12 @@ def write(stamp: str, state_dir: str) -> None:
 
 
 def remove_outdated(directory: str) -> None:
-    make_directory(directory)
+    """Writes nothing unless a stamp must go, so an idle build needs no right to write."""
+    if not os.access(directory, os.R_OK | os.X_OK):
+        make_directory(directory)
     for name in os.listdir(directory):
         state_dir = read_sealed(f"{directory}/{name}")
         last = baseline.load(os.fsdecode(state_dir)) if state_dir else None
         if last is None or not last.is_current():
+            make_directory(directory)
             remove(f"{directory}/{name}")
