@@ -61,9 +61,13 @@ def test_archive_and_deb_hold_what_an_install_does(project, packages, tmp_path):
     check_find_package(project, tmp_path / "deb/usr")
 
 
-def test_documented_makefile_uses_pkg_config_and_the_installed_command(tmp_path, packages):
+@pytest.mark.parametrize("with_depfile", [False, True])
+def test_the_documented_makefile(tmp_path, packages, with_depfile):
     prefix = packages / "moved"
     makefile = documented("install.md", "pkg-config")
+    if with_depfile:
+        makefile = makefile.replace("FORCE:", "-include out/assets.embed.d")
+        makefile = makefile.replace("FORCE", "Makefile")
     project = expose_bytecode(Project(tmp_path, build="src/out"))
     project.write({**FILES, "main.cpp": DUMP_ASSETS, "Makefile": makefile})
     project.env["PKG_CONFIG_PATH"] = str(prefix / "share/pkgconfig")
@@ -87,7 +91,8 @@ def test_documented_makefile_uses_pkg_config_and_the_installed_command(tmp_path,
     (project.build_dir / "assets.embed.o").unlink()
     assert "Circular" not in project.command(*make)
     assert project.contents() == contents
-    (project.build_dir / "assets.embed.d").unlink()
+    depfile = project.build_dir / "assets.embed.d"
+    depfile.unlink() if with_depfile else depfile.write_text("cut sho")
     project.write({"data/all.bin": "again"}).command(*make)
     assert project.contents()["data/all.bin"] == b"again"
 
