@@ -61,9 +61,9 @@ def make_directory(path: str) -> None:
     After `sudo make install` it may be root's. We cannot empty it then, but we can move it aside.
     """
     try:
-        if os.path.isdir(path) and os.access(path, os.R_OK | os.W_OK | os.X_OK):
-            return
         if os.path.lexists(path):
+            if os.path.isdir(path) and os.access(path, os.R_OK | os.W_OK | os.X_OK):
+                return
             parent, name = os.path.split(path)
             os.rename(path, os.path.join(parent, f"unwritable-{os.urandom(4).hex()}.{name}"))
         os.makedirs(path, exist_ok=True)
