@@ -62,8 +62,8 @@ class LinkModel(Model):
         self.write_project()
 
     def resize_a_large_file(self):
-        (self.root / "large").unlink(missing_ok=True)
-        (self.root / "large").write_bytes(self.rng.randbytes(self.rng.randrange(40_000)))
+        """No other move takes this one away."""
+        (self.root / "keep").write_bytes(self.rng.randbytes(self.rng.randrange(40_000)))
 
     def change(self):
         if self.rng.random() > 0.08:
