@@ -6,7 +6,7 @@ from embedfs import VERSION
 from embedfs.base import limits, names
 from embedfs.hosts.host import Host
 from embedfs.image import format as image_format
-from embedfs.request.keywords import KEYWORDS
+from embedfs.request.keywords import KEYWORDS, SETTINGS
 from embedfs.resolve import rules
 from support import ROOT
 
@@ -73,6 +73,17 @@ def test_the_keywords():
     table = text_of("docs/cmake.md").partition("## Keywords")[2].partition("\n## ")[0]
     rows = re.findall(r"^\| `([A-Z][^|]*)", table, re.MULTILINE)
     assert set(re.findall(r"\b[A-Z][A-Z_]+\b", " ".join(rows))) == set(KEYWORDS)
+
+
+def test_the_settings_and_what_goes_with_sources():
+    def listed(page, start, end):
+        return set(re.findall("`([A-Z_]+)`", text_of(page).partition(start)[2].partition(end)[0]))
+
+    assert listed("docs/cmake.md", "fixes the set's settings", "A later") | {"NAME"} == set(
+        SETTINGS
+    )
+    with_sources = {name for name, keyword in KEYWORDS.items() if keyword.fits_sources}
+    assert listed("docs/directives.md", "can be combined", "which") | {"SOURCES"} == with_sources
 
 
 def test_the_options():

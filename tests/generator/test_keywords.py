@@ -2,6 +2,9 @@ import re
 import shlex
 
 import pytest
+from embedfs.base.errors import UserError
+from embedfs.request.keywords import SETTINGS, read_calls
+from embedfs.request.model import Call, Word
 from support.generator import call, complaint, files_in, generate
 from support.trees import write_tree
 
@@ -187,3 +190,29 @@ def test_a_name_cannot_command_the_terminal(tmp_path):
     (tmp_path / "d").mkdir()
     (tmp_path / "d" / "a\x1b[2J\udcff").touch()
     assert r"invalid name a\x1b[2J\xff" in complaint(tmp_path, tmp_path / "out", "PATTERNS", "d")
+
+
+TWO_WAYS = {
+    "NAME": ("NAME a", "NAME b"),
+    "NAMESPACE": ("NAMESPACE a", "NAMESPACE a::b"),
+    "TYPE": ("", "TYPE string"),
+    "ALIGN": ("ALIGN 32", "ALIGN 16"),
+    "COMPRESS": ("", "COMPRESS gzip"),
+    "PRECOMPRESS": ("PRECOMPRESS br", "PRECOMPRESS br gzip"),
+    "BACKEND": ("BACKEND incbin", "BACKEND literal"),
+    "PUBLIC": ("", "PUBLIC"),
+    "C_API": ("", "C_API"),
+    "LIVE": ("LIVE 0", "LIVE 1"),
+}
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_a_later_call_may_repeat_a_setting_or_leave_it_out_but_not_change_it(setting):
+    def read(*texts):
+        words = ([Word(word, None) for word in f"PATTERNS a {text}".split()] for text in texts)
+        return read_calls([Call(each, "/") for each in words], "assets")
+
+    one, other = TWO_WAYS[setting]
+    assert len(read(other, other, "").spec.groups) == 3
+    with pytest.raises(UserError, match=f"^{other} disagrees with the first call"):
+        read(one, other)

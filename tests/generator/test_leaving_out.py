@@ -55,6 +55,13 @@ def test_a_private_key_must_be_named(tmp_path, text):
     assert "holds a private key" in call(tmp_path, "explain", "d")[2]
 
 
+def test_a_refusal_points_at_the_pattern_that_took_the_file(tmp_path):
+    write_files(tmp_path, {"a": "", "d/key": "", "a.embed": "PATTERNS a\n  d"})
+    generate(tmp_path, tmp_path / "o", "a.embed")
+    write_files(tmp_path, {"d/key": KEY})
+    assert complaint(tmp_path, "o", "a.embed").startswith("a.embed:2:3: error: ")
+
+
 def test_contents_are_judged_again_after_an_edit_or_another_call(tmp_path):
     write_files(tmp_path, {"d/a": "plain"})
     generate(tmp_path, tmp_path / "o", "PATTERNS", "d")

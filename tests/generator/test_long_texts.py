@@ -35,7 +35,7 @@ def texts(count):
 def read_all(reader, count, folder):
     from embedfs.request.directives import find_sets
     from embedfs.request.locate import Locator
-    from embedfs.resolve.inspection import Scrutiny, inspect
+    from embedfs.resolve.inspection import InspectionRules, inspect
 
     for unit, text in texts(count):
         print(reader, repr(unit), flush=True)
@@ -49,8 +49,8 @@ def read_all(reader, count, folder):
         path = Path(folder, reader)
         path.write_text(text + " _x")
         if reader == "page.js":
-            scrutiny = Scrutiny(set(), set(), {"_x": ("_x", "**", None)}, {str(path)}, set())
-            inspect([str(path)], scrutiny, bool)
+            rules = InspectionRules(set(), set(), {"_x": ("_x", "**", None)}, {str(path)}, set())
+            inspect([str(path)], rules, bool, str)
         else:
             Locator(str(path), "app", ["a"] * 10).places(3)
 

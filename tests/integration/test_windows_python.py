@@ -16,7 +16,7 @@ pytestmark = pytest.mark.matrix
 PYTHON = TOOLS / "windows" / "python.exe"
 
 SUITES = [
-    *("conformance", "documented_errors", "each_system", "exclusions", "explain", "image"),
+    *("pattern_conformance", "documented_errors", "each_system", "exclusions", "explain", "image"),
     *("keywords", "leaving_out", "list_and_extract", "options", "scanner", "state"),
 ]
 # By the reason, parts of the names of the tests that cannot run here.

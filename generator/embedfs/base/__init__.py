@@ -1,1 +1,1 @@
-"""What every step uses: errors, limits, paths, file stats and atomic writes."""
+"""What every stage uses: errors, limits, paths, file stats and atomic writes."""

@@ -1,4 +1,4 @@
-"""Names that several steps must agree on."""
+"""Names that several stages must agree on."""
 
 ENCODINGS = ("gzip", "br", "zstd")  # in the order of the image's header
 BACKENDS = ("object", "incbin", "literal")  # fastest first

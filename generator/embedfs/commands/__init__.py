@@ -1,1 +1,1 @@
-"""One module for each command, and the steps that the commands share."""
+"""One module for each command, and the stages that the commands share."""

@@ -21,7 +21,7 @@ from ..image import codecs
 from ..request.keywords import read_calls
 from ..request.model import Call
 from ..state import cache, live_sets
-from .adapters import backend_of, declaration_of, interface_of
+from .derived import backend_of, declaration_of, interface_of
 
 
 def run(arguments: list[str]) -> None:

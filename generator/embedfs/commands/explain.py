@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from ..base.errors import UserError, printable, say
 from ..base.files import FileChanged
-from ..base.limits import check_size
 from ..base.record import Record
-from ..base.stats import file_stat
 from ..hosts.host import Host, open_hosts
 from ..image.reading import digest_of
 from ..image.writer import group_into_images
-from ..resolve.inspection import scrutiny_of
 from ..resolve.notes import notes_for
 from ..resolve.selection import Selection
-from .adapters import backend_of, inspect_set, link_obstacle
-from .planning import find_files, is_writable, tree_name
+from ..state.baseline import compare
+from .derived import backend_of, link_obstacle
+from .gathering import gather
+from .planning import is_writable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,7 +68,7 @@ def run(arguments: list[str]) -> None:
         with host:
             host.allow_bare_patterns()
             host.read_request()
-            reports += _reports(host, _select(host))
+            reports += _reports(host)
     if as_json:
         import json
 
@@ -86,29 +85,6 @@ def _as_json(value: object) -> object:
     return list(map(_as_json, value)) if isinstance(value, list) else value
 
 
-def _select(host: Host) -> list[Selection]:
-    """Makes every decision that a build would, and so raises the same errors."""
-    earlier_builds: set[str] = set()
-    while True:
-        selections = find_files(host, earlier_builds).selections
-        try:
-            found = [
-                inspect_set(
-                    host,
-                    each.sources.values(),
-                    scrutiny_of(each),
-                    tree_name(host.request, each.spec),
-                    "\n".join(each.paths),
-                )
-                for each in selections
-            ]
-        except FileChanged as path:
-            raise UserError(f"{path} went away while it was read") from None
-        if not any(found):
-            return selections
-        earlier_builds.update(*found)
-
-
 def _content_keys(sizes: dict[str, int]) -> dict[str, object]:
     """A key for each file, which equal files share. One with a size of its own is not read."""
     by_size: dict[int, list[str]] = {}
@@ -117,9 +93,12 @@ def _content_keys(sizes: dict[str, int]) -> dict[str, object]:
     return {p: digest_of(p) if len(alike) > 1 else p for alike in by_size.values() for p in alike}
 
 
-def _reports(host: Host, selections: list[Selection]) -> list[Report]:
-    sizes = {real: file_stat(real).size for each in selections for real in each.sources.values()}
-    check_size(sizes, host.request.alignment)
+def _reports(host: Host) -> list[Report]:
+    try:
+        inputs = gather(host, compare(None, ""), None)  # as a first build would, errors and all
+    except FileChanged as gone:
+        raise UserError(f"{gone} went away while it was read") from None
+    selections, sizes = inputs.selections, {path: each.size for path, each in inputs.stats.items()}
     contents = _content_keys(sizes)
     reports = {}
     for image in group_into_images([is_writable(each.spec) for each in selections]):

@@ -1,4 +1,4 @@
-"""The steps from a request to a plan, which `generate` and `explain` share."""
+"""Stages 3 and 4: from a request to its files, and from those to a plan."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from ..image.model import Tree
 from ..image.tree import build_tables
 from ..resolve.base_dir import Build
 from ..resolve.disk import Disk
-from ..resolve.inspection import scrutiny_of
+from ..resolve.inspection import inspection_rules
 from ..resolve.notes import notes_for
 from ..resolve.rules import BUILD_OUTPUT, EARLIER_BUILD
 from ..resolve.selection import Selection
 from ..state.cache import Plan
-from .adapters import declaration_of
+from .derived import declaration_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def is_writable(spec: SetSpec) -> bool:
     return spec.type == "bytes"
 
 
-def tree_name(request: Request, spec: SetSpec) -> str:
+def _tree_name(request: Request, spec: SetSpec) -> str:
     """A directive's has its namespaces, with dots, as `embedfs extract` makes a directory of it."""
     return spec.qualified_name.replace("::", ".") if request.sources else spec.name
 
@@ -75,7 +75,7 @@ def make_plan(request: Request, selections: list[Selection], old: Plan | None) -
         spec, paths = selection.spec, "\n".join(selection.paths)
         is_view = bool(request.sources) and spec.type != "fs"
         tree = Tree(
-            name=tree_name(request, spec),
+            name=_tree_name(request, spec),
             paths=paths,
             sources=[selection.sources[path] for path in selection.paths],
             tables=known_tables.get(paths) or build_tables(selection.paths),
@@ -87,6 +87,6 @@ def make_plan(request: Request, selections: list[Selection], old: Plan | None) -
     return Plan(
         trees,
         [declaration_of(each.spec) for each in selections],
-        [scrutiny_of(each) for each in selections],
+        [inspection_rules(each) for each in selections],
         [note for each in selections for note in notes_for(each)],
     )

@@ -17,8 +17,8 @@ from ..image.model import Contents
 from ..state import baseline, cache, live_sets
 from ..state.lock import Lock
 from . import planning  # noqa: F401 (now, or the first new file would wait for it)
-from .adapters import live_data_of
-from .pipeline import gather
+from .derived import live_data_of
+from .gathering import gather
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ class _Watcher:
         with Lock(host.state_dir):
             # A build may have held the lock for long, so look again.
             comparison = baseline.compare(self._seen, key)
-            plan, consulted, stats, changed = gather(host, comparison, self._plan)
+            plan, consulted, stats, changed, _ = gather(host, comparison, self._plan)
             known = {path: self._digests[path] for path in stats.keys() - changed}
             data = live_data_of(host)
             digests = data.write(plan.trees[0], stats, Contents(known, {}), io.BytesIO())

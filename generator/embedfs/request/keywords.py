@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .model import Call
 
 # How many values a keyword takes.
-_NONE, _ONE, _SOME, _ANY = range(4)
+_NONE, _ONE, _ONE_OR_MORE, _ZERO_OR_MORE = range(4)
 # Where it may stand. A setting is about the whole set: a call gives it once, and calls must agree.
 _SETTING, _PER_CALL, _PER_GROUP, _REPEATABLE = range(4)
 
@@ -35,29 +35,30 @@ class Keyword(Record):
 
 
 KEYWORDS = {
-    "PATTERNS": Keyword(_SOME, _REPEATABLE, False),
-    "OPTIONAL": Keyword(_ANY, _REPEATABLE, False),
-    "EXCLUDE": Keyword(_ANY, _REPEATABLE, False),
-    "FROM": Keyword(_ONE, _REPEATABLE, False),
-    "FILE": Keyword(_ONE, _REPEATABLE, False),
-    "AS": Keyword(_ONE, _REPEATABLE, False),
-    "SOURCES": Keyword(_SOME, _REPEATABLE, True),
-    "DEPENDS": Keyword(_ANY, _REPEATABLE, True),
-    "PREFIX": Keyword(_ONE, _PER_GROUP, False),
-    "OVERRIDE": Keyword(_NONE, _PER_GROUP, False),
-    "BASE_DIR": Keyword(_ONE, _PER_CALL, False),
-    "FOLLOW_SYMLINKS": Keyword(_NONE, _PER_CALL, True),
-    "NAME": Keyword(_ONE, _SETTING, True),
-    "NAMESPACE": Keyword(_ONE, _SETTING, False),
-    "TYPE": Keyword(_ONE, _SETTING, False),
-    "ALIGN": Keyword(_ONE, _SETTING, True),
-    "COMPRESS": Keyword(_ONE, _SETTING, True),
-    "PRECOMPRESS": Keyword(_SOME, _SETTING, True),
-    "BACKEND": Keyword(_ONE, _SETTING, True),
-    "PUBLIC": Keyword(_NONE, _SETTING, False),
-    "C_API": Keyword(_NONE, _SETTING, False),
-    "LIVE": Keyword(_ONE, _SETTING, False),
+    "PATTERNS": Keyword(_ONE_OR_MORE, _REPEATABLE, fits_sources=False),
+    "OPTIONAL": Keyword(_ZERO_OR_MORE, _REPEATABLE, fits_sources=False),
+    "EXCLUDE": Keyword(_ZERO_OR_MORE, _REPEATABLE, fits_sources=False),
+    "FROM": Keyword(_ONE, _REPEATABLE, fits_sources=False),
+    "FILE": Keyword(_ONE, _REPEATABLE, fits_sources=False),
+    "AS": Keyword(_ONE, _REPEATABLE, fits_sources=False),
+    "SOURCES": Keyword(_ONE_OR_MORE, _REPEATABLE, fits_sources=True),
+    "DEPENDS": Keyword(_ZERO_OR_MORE, _REPEATABLE, fits_sources=True),
+    "PREFIX": Keyword(_ONE, _PER_GROUP, fits_sources=False),
+    "OVERRIDE": Keyword(_NONE, _PER_GROUP, fits_sources=False),
+    "BASE_DIR": Keyword(_ONE, _PER_CALL, fits_sources=False),
+    "FOLLOW_SYMLINKS": Keyword(_NONE, _PER_CALL, fits_sources=True),
+    "NAME": Keyword(_ONE, _SETTING, fits_sources=True),
+    "NAMESPACE": Keyword(_ONE, _SETTING, fits_sources=False),
+    "TYPE": Keyword(_ONE, _SETTING, fits_sources=False),
+    "ALIGN": Keyword(_ONE, _SETTING, fits_sources=True),
+    "COMPRESS": Keyword(_ONE, _SETTING, fits_sources=True),
+    "PRECOMPRESS": Keyword(_ONE_OR_MORE, _SETTING, fits_sources=True),
+    "BACKEND": Keyword(_ONE, _SETTING, fits_sources=True),
+    "PUBLIC": Keyword(_NONE, _SETTING, fits_sources=False),
+    "C_API": Keyword(_NONE, _SETTING, fits_sources=False),
+    "LIVE": Keyword(_ONE, _SETTING, fits_sources=False),
 }
+SETTINGS = [name for name, keyword in KEYWORDS.items() if keyword.scope == _SETTING]
 
 
 class _Clause(Record):
@@ -79,33 +80,34 @@ def read_calls(calls: Sequence[Call], default_name: str) -> Request:
     return request
 
 
-def _settings(request: Request) -> dict[str, str]:
-    """The value of each setting that takes one, as a user would write it."""
-    return {
+def _setting(request: Request, keyword: str) -> str:
+    """A setting as a user would write it, such as "ALIGN 16"; or "no COMPRESS" if it is not on."""
+    if KEYWORDS[keyword].values == _NONE:
+        return keyword if keyword in request.given else f"no {keyword}"
+    value = {
         "NAME": request.spec.name,
         "NAMESPACE": "::".join(request.spec.namespaces),
         "TYPE": request.spec.type,
         "ALIGN": str(request.alignment),
-        "COMPRESS": request.compress or "",
+        "COMPRESS": request.compress,
         "PRECOMPRESS": " ".join(sorted(request.precompress)),
-        "BACKEND": request.backend or "",
+        "BACKEND": request.backend,
         "LIVE": str(int(request.is_live)),
-    }
+    }[keyword]
+    return f"{keyword} {value}" if value else f"no {keyword}"
 
 
 def _check_agreement(first: Request, later: Request, call: Call) -> None:
-    name, theirs, ours = first.spec.name, _settings(first), _settings(later)
+    name = first.spec.name
     if bool(first.sources) != bool(later.sources):
         problem = f"the set {name} cannot have both SOURCES and patterns; give another NAME"
         raise UserError(problem, call.words[0].place)
-    for keyword, place in later.given.items():
-        agrees = ours[keyword] == theirs[keyword] if keyword in ours else keyword in first.given
-        if KEYWORDS[keyword].scope == _SETTING and not agrees:
-            asked = f"{keyword} {ours.get(keyword, '')}".strip()
-            has = f"{keyword} {theirs[keyword]}" if theirs.get(keyword) else f"no {keyword}"
+    for keyword in filter(later.given.__contains__, SETTINGS):
+        asked, fixed = _setting(later, keyword), _setting(first, keyword)
+        if asked != fixed:
             note = "the first call fixes a set's settings; for a set of its own, give another NAME"
-            problem = f"{asked} disagrees with the first call for the set {name}, which has {has}"
-            raise UserError(problem, place, note)
+            problem = f"{asked} disagrees with the first call for the set {name}, which has {fixed}"
+            raise UserError(problem, later.given[keyword], note)
 
 
 class _Reader:
@@ -134,11 +136,11 @@ class _Reader:
         if name == "FROM":
             self.given_in_group.clear()
         earlier = self.given_in_group if keyword.scope == _PER_GROUP else self.given
-        if name in earlier and keyword.scope != _REPEATABLE and keyword.values != _SOME:
+        if name in earlier and keyword.scope != _REPEATABLE and keyword.values != _ONE_OR_MORE:
             raise UserError(f"{name} is given twice", clause.place)
         if name == "BASE_DIR" and "FROM" in self.given:
             raise UserError("BASE_DIR must come before FROM, which sets its own base", clause.place)
-        if not clause.values and keyword.values in (_ONE, _SOME):
+        if not clause.values and keyword.values in (_ONE, _ONE_OR_MORE):
             raise UserError(f"{name} needs a value", clause.place)
         self.given[name] = clause.place
         self.given_in_group.add(name)
@@ -251,7 +253,7 @@ def _split_clauses(words: Sequence[Word]) -> list[_Clause]:
         takes = KEYWORDS[clauses[-1].keyword].values if clauses else _NONE
         if word.text in KEYWORDS:
             clauses.append(_Clause(word.text, word.place, []))
-        elif takes in (_SOME, _ANY) or (takes == _ONE and not clauses[-1].values):
+        elif takes in (_ONE_OR_MORE, _ZERO_OR_MORE) or (takes == _ONE and not clauses[-1].values):
             clauses[-1].values.append(word)
         else:
             raise unknown_keyword(word, KEYWORDS)

@@ -94,7 +94,7 @@ class Request:
         self.precompress: set[str] = set()
         self.backend: str | None = None
         self.is_live = False
-        self.given: dict[str, Place] = {}  # each keyword that was used
+        self.given: dict[str, Place] = {}  # where each keyword of the first call stands
 
     @property
     def encodings(self) -> list[str]:

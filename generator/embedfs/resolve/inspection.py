@@ -37,8 +37,8 @@ _WEB_SUFFIXES = (".html", ".htm", ".xhtml", ".js", ".mjs", ".cjs", ".css")
 _MAX_ERRORS = 20
 
 
-class Scrutiny(Record):
-    """What the rules need to know of one set's search, which an edit does not make again."""
+class InspectionRules(Record):
+    """How the rules apply to one set. It is kept, since an edit makes no new search."""
 
     spelt_out: set[str]  # the real paths of files that a pattern names with no wildcard
     by_file: set[str]  # and of those that FILE names
@@ -48,7 +48,7 @@ class Scrutiny(Record):
     embedded_tails: set[str]  # embedded paths that pass through such a name, from that name on
 
 
-def scrutiny_of(selection: Selection) -> Scrutiny:
+def inspection_rules(selection: Selection) -> InspectionRules:
     from .rules import HIDDEN
     from .selection import BY_FILE, SPELT_OUT
 
@@ -66,7 +66,7 @@ def scrutiny_of(selection: Selection) -> Scrutiny:
     pages = {real for path, real in sources if path.lower().endswith(_WEB_SUFFIXES)}
     paths = [*selection.sources, *selection.directories] if underscored else []
     tails = {tail for path in paths for _, tail in _tails(path.split("/"), underscored)}
-    return Scrutiny(named(SPELT_OUT), named(BY_FILE), underscored, pages, tails)
+    return InspectionRules(named(SPELT_OUT), named(BY_FILE), underscored, pages, tails)
 
 
 def _tails(names: list[str], wanted: Container[str]) -> list[tuple[str, str]]:
@@ -75,34 +75,37 @@ def _tails(names: list[str], wanted: Container[str]) -> list[tuple[str, str]]:
 
 
 def inspect(
-    paths: Iterable[str], scrutiny: Scrutiny, is_our_program: Callable[[str], bool]
+    paths: Iterable[str],
+    rules: InspectionRules,
+    is_earlier_build: Callable[[str], bool],
+    place_of: Callable[[str], Place],
 ) -> set[str]:
-    """Raises UserErrors for files that must not go in. Gives those that the build itself made."""
+    """Raises UserErrors for files that must not go in. Gives those that an earlier build made."""
     errors = []
-    outputs = set()
+    earlier_builds = set()
     for path in paths:
-        is_named = path in scrutiny.spelt_out or path in scrutiny.by_file
+        is_named = path in rules.spelt_out or path in rules.by_file
         head = _read(path, _HEAD)
         if not is_named and (
             head.startswith(DEPFILE_BANNER.encode())
-            or (head.startswith(_BINARIES) and is_our_program(path))
+            or (head.startswith(_BINARIES) and is_earlier_build(path))
         ):
-            outputs.add(path)
+            earlier_builds.add(path)
         elif not is_named and _is_private_key(path, head):
             note = (
                 "leave it out with EXCLUDE; or, to ship it, name it in a pattern with no wildcard"
             )
-            errors.append(UserError(f"{path} holds a private key", None, note))
-        elif path not in scrutiny.by_file and _is_lfs_pointer(path, head):
+            errors.append(UserError(f"{path} holds a private key", place_of(path), note))
+        elif path not in rules.by_file and _is_lfs_pointer(path, head):
             note = "fetch the file itself with git lfs pull; or embed the pointer with FILE ... AS"
-            errors.append(UserError(f"{path} is a Git LFS pointer", None, note))
-        elif path in scrutiny.pages and (error := _broken_reference(path, scrutiny)):
+            errors.append(UserError(f"{path} is a Git LFS pointer", place_of(path), note))
+        elif path in rules.pages and (error := _broken_reference(path, rules)):
             errors.append(error)
         if len(errors) == _MAX_ERRORS:
             break
     if errors:
         raise UserErrors(errors)
-    return outputs
+    return earlier_builds
 
 
 def _read(path: str, size: int) -> bytes:
@@ -130,20 +133,20 @@ def _is_lfs_pointer(path: str, head: bytes) -> bool:
     return is_shaped_so and os.path.getsize(path) < _MAX_LFS_POINTER
 
 
-def _broken_reference(page: str, scrutiny: Scrutiny) -> UserError | None:
+def _broken_reference(page: str, rules: InspectionRules) -> UserError | None:
     """A bundler's page is blank without its `_next/` or `_app/`, so that is more than a note."""
     try:
         with open(page, "rb") as file:
             text = file.read()
     except OSError as error:
         raise unreadable(page, error) from None
-    if not any(os.fsencode(name) in text for name in scrutiny.underscored):
+    if not any(os.fsencode(name) in text for name in rules.underscored):
         return None
     for names in _paths_in(os.fsdecode(text)):
-        for name, tail in _tails(names, scrutiny.underscored):
+        for name, tail in _tails(names, rules.underscored):
             # A bare word such as "_headers" is far more often a key than a path.
-            if (len(names) > 1 or "." in name) and tail.rstrip("/") not in scrutiny.embedded_tails:
-                path, pattern, place = scrutiny.underscored[name]
+            if (len(names) > 1 or "." in name) and tail.rstrip("/") not in rules.embedded_tails:
+                path, pattern, place = rules.underscored[name]
                 problem = f"pattern {pattern}: left out {path}, but {page} refers to it"
                 note = (
                     f"names that start with _ need all:{pattern}; if it is not wanted, EXCLUDE it"

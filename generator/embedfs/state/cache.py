@@ -7,7 +7,7 @@ from ..base.record import Record
 from ..base.stats import FileStat
 from ..emit.model import Declaration, ObjectFile, Rendered
 from ..image.model import Blob, Contents, Image, Tables, Tree, TreePlace
-from ..resolve.inspection import Scrutiny
+from ..resolve.inspection import InspectionRules
 from . import storage
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ class Plan(Record):
 
     trees: list[Tree]
     declarations: list[Declaration]
-    scrutinies: list[Scrutiny]
+    rules: list[InspectionRules]
     notes: list[Note]
 
 
@@ -42,7 +42,7 @@ def save(state_dir: str, cache: Cache) -> None:
     value = (
         run_id,
         [tuple(tree._replace(tables=tuple(tree.tables))) for tree in plan.trees],  # type: ignore[arg-type]
-        [list(map(tuple, rows)) for rows in (plan.declarations, plan.scrutinies, plan.notes)],
+        [list(map(tuple, rows)) for rows in (plan.declarations, plan.rules, plan.notes)],
         (path, tuple(stat), layout, digests, list(blobs), list(map(tuple, blobs.values()))),
         [(*image[:-1], {n: tuple(place) for n, place in image.trees.items()}) for image in images],
         _plain_texts(texts),
@@ -54,12 +54,12 @@ def load(state_dir: str, run_id: bytes) -> Cache | None:
     value = storage.load(f"{state_dir}/cache")
     if value is None or value[0] != run_id:
         return None
-    _, trees, (declarations, scrutinies, notes), held, images, texts = value
+    _, trees, (declarations, rules, notes), held, images, texts = value
     path, stat, layout, digests, blob_digests, blobs = held
     plan = Plan(
         [tree._replace(tables=Tables._make(tree.tables)) for tree in map(Tree._make, trees)],
         list(map(Declaration._make, declarations)),
-        list(map(Scrutiny._make, scrutinies)),
+        list(map(InspectionRules._make, rules)),
         list(map(Note._make, notes)),
     )
     images = [

@@ -1,4 +1,4 @@
-"""Adapters from a host and its request to the steps, which take only plain records."""
+"""What follows from a host and its request, as the plain records that image/ and emit/ take."""
 
 from __future__ import annotations
 
@@ -7,16 +7,12 @@ from zlib import crc32
 from ..emit import backend
 from ..emit.model import Declaration, Interface
 from ..image.model import Storage
-from ..resolve.inspection import inspect
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from ..hosts.host import Host
     from ..image.live import LiveData
     from ..request.model import Request, SetSpec
-    from ..resolve.inspection import Scrutiny
 
 
 def backend_of(host: Host) -> backend.Backend:
@@ -45,23 +41,6 @@ def live_data_of(host: Host) -> LiveData:
     from ..image.live import LiveData
 
     return LiveData(host.outputs().live_dir, _live_key(host), storage_of(host.request))
-
-
-def inspect_set(
-    host: Host, paths: Iterable[str], scrutiny: Scrutiny, set_name: str, set_paths: str
-) -> set[str]:
-    """Applies the rules that go by contents. Gives the files that the build itself made.
-
-    `set_name` and `set_paths` are as a Tree has them.
-    """
-
-    def is_our_program(path: str) -> bool:
-        from ..image.recognise import is_earlier_build
-
-        identity = host.outputs().identity
-        return is_earlier_build(path, host.target, identity, set_name, set_paths.split("\n"))
-
-    return inspect(paths, scrutiny, is_our_program)
 
 
 def declaration_of(spec: SetSpec) -> Declaration:
