@@ -31,7 +31,7 @@ class Sources:
             "c_api": interface.has_c_api,
             "live": interface.live_key is not None,
             "directives": interface.from_directives,
-            "variables": interface.declarations,
+            "declarations": interface.declarations,
         }
 
     def _write(
@@ -48,7 +48,7 @@ class Sources:
         """These say nothing about the files, so they can be written before any is found."""
         outputs = self._outputs
         if self._interface.from_directives:
-            self._write("anchor.hpp", outputs.path(HEADER), variables=[])
+            self._write("anchor.hpp", outputs.path(HEADER), declarations=[])
             return
         for template, suffix in ("embed.hpp", HEADER), ("embed.h", C_HEADER):
             if suffix not in outputs.suffixes:
@@ -93,12 +93,12 @@ class Sources:
             live_dir=outputs.live_dir,
             live_key=self._interface.live_key,
             backend=backend,
-            carrier=object_file.path,
+            image_file=object_file.path,
             alignment=alignment,
             # From an archive, it would add to the exports of whatever links that archive.
             dllexport=self._interface.is_public and not outputs.is_in_archive,
             short_literals=not is_gnu,
-            blocks=[(outputs.symbol(n), image.is_writable) for n, image in enumerate(images)],
+            images=[(outputs.symbol(n), image.is_writable) for n, image in enumerate(images)],
         )
 
 
