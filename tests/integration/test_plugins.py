@@ -89,3 +89,37 @@ target_link_libraries(app ${{CMAKE_DL_LIBS}})""")
     project.env["MALLOC_MMAP_THRESHOLD_"] = "100000"
     output = project.run(arguments=f"'{plugin}'")
     assert (output.count("[x]"), output.count("(x)")) == (4, 1)
+
+
+LIBRARY = r"""#include "assets.embed.hpp"
+extern "C" void read_at_exit(const char* text);
+static const int early = (read_at_exit(embedded::assets().read_file("big.txt")->data()), 0);
+"""
+# The library above needs this one, so this is the last to be finalised.
+LATE_READER = r"""#include <cstdio>
+static const char* kept;
+extern "C" void read_at_exit(const char* text) { kept = text; }
+[[gnu::destructor]] static void last() { std::putchar(kept[500000]); }
+"""
+OPENER = """#include <dlfcn.h>
+static void* const early = dlopen("libart.so", RTLD_NOW);
+"""
+
+
+def test_exit_frees_nothing_of_a_library_that_was_read_before_main(project):
+    """Such a library's hooks run in the same order at exit as they would at dlclose."""
+    sources = {"art.cpp": LIBRARY, "reader.cpp": LATE_READER, "opener.cpp": OPENER}
+    project.write({**sources, "main.cpp": "int main() {}", "big.txt": "x" * 1_000_000})
+    project.cmake("""add_link_options(LINKER:--no-as-needed)
+add_library(reader SHARED reader.cpp)
+add_library(art SHARED art.cpp)
+embed_resources(art NAME assets COMPRESS gzip PATTERNS big.txt)
+target_link_libraries(art PRIVATE reader)
+add_executable(linked main.cpp)
+target_link_libraries(linked art)
+add_library(opener SHARED opener.cpp)
+target_link_libraries(opener ${CMAKE_DL_LIBS})
+add_executable(opened main.cpp)
+target_link_libraries(opened opener)""").build()
+    project.env.update(MALLOC_MMAP_THRESHOLD_="100000", LD_LIBRARY_PATH=str(project.build_dir))
+    assert project.run("linked") + project.run("opened") == "xx"

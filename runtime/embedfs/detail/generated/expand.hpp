@@ -11,7 +11,6 @@
 
 #include "../../entry.hpp"
 #include "threads.hpp"
-#include "unload.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -44,9 +43,6 @@ class EMBEDFS_LOCAL caching_expander : public expander {
   };
 
   static std::errc expand_into(image files, std::uint32_t entry, char* buffer) noexcept {
-#ifdef EMBEDFS_FREES_AT_UNLOAD
-    static_destructors::watch();
-#endif
     return Codec::decode(files.encoded(entry, static_cast<std::size_t>(Codec::form)), buffer,
                          files.size(entry));
   }

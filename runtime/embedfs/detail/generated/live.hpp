@@ -30,7 +30,6 @@
 #include "../../fs.hpp"
 #include "live_data.hpp"
 #include "threads.hpp"
-#include "unload.hpp"
 
 namespace embedfs {
 inline namespace v1 {
@@ -192,7 +191,6 @@ class EMBEDFS_LOCAL live_set {
   snapshots<Expander>& state() {
     snapshots<Expander>* known = state_.load(std::memory_order_acquire);
     if (known != nullptr) return *known;
-    static_destructors::watch();
     auto* const made = new snapshots<Expander>(embedded_(), folder_, key_);
     known = set_if_null(state_, made);
     if (known != made) delete made;
