@@ -178,6 +178,24 @@ def test_bad_live_data_gives_the_embedded_files(built, program, tmp_path):
     assert program.contents() == {"data/a": "edited"}
 
 
+def test_a_build_mends_damaged_live_data(built, program):
+    built.write({"data/a": "edited", "data/b": "other"}).build()
+    first, second = live_dir(built).glob("*-*")
+    (record,) = built.build_dir.glob("@live.embedfs/assets*")
+    for path in first, record:
+        good = path.read_bytes()
+        for bad in None, bytes(len(good)), second.read_bytes():
+            path.unlink() if bad is None else path.write_bytes(bad)
+            assert built.steps() == {"embed"}
+            assert path.read_bytes() == good
+    assert built.steps() == set()
+
+    with watching(built):
+        first.write_bytes(b"")
+        built.write({"data/c": "new"})
+        assert program.comes_to_show({"data/a": "edited", "data/b": "other", "data/c": "new"})
+
+
 def test_the_watch_target_runs_the_watcher(built, program):
     with watching_through(built, "embedfs-watch"):
         built.write({"data/a": "edited"})

@@ -12,11 +12,11 @@ def run(arguments: list[str]) -> None:
         with host:
             host.read_request()
             with Lock(host.state_dir):
-                update(host)
                 if host.request.is_live:
                     from ..state import live_sets
 
                     live_sets.add(host.build_tree() or host.directory, host.state_dir, arguments)
+                update(host)
                 host.finish()
 
 

@@ -11,7 +11,7 @@ from ..base.stats import file_stat
 from ..emit.object_file import ObjectWriter, image_alignment
 from ..emit.render import Renderer
 from ..emit.sources import Sources
-from ..state import baseline, cache
+from ..state import baseline, cache, live_sets
 from .derived import backend_of, interface_of, link_obstacle, live_data_of, storage_of
 from .gathering import Inputs, gather
 
@@ -54,7 +54,7 @@ def run(host: Host, comparison: Comparison) -> None:
         with AtomicFile(outputs.path(OBJECT), f"{host.state_dir}/object.new") as out:
             out.write(host.spare_object())
         written[outputs.path(OBJECT)] = file_stat(outputs.path(OBJECT))
-    written.update(_write_live_data(host, outputs.live_dir, inputs, object_file))
+    written.update(_write_live_data(host, outputs.live_dir, inputs, object_file, last))
 
     said = set(old.plan.notes if old else ())
     for note in inputs.plan.notes:
@@ -77,22 +77,26 @@ def _write_images(writer: ObjectWriter, inputs: Inputs, old: Cache | None) -> Ob
 
 
 def _write_live_data(
-    host: Host, live_dir: str, inputs: Inputs, object_file: ObjectFile
+    host: Host,
+    live_dir: str,
+    inputs: Inputs,
+    object_file: ObjectFile,
+    last: baseline.Baseline | None,
 ) -> dict[str, FileStat]:
     """It counts as an output, so that a build also puts right what a watcher left."""
+    build_tree = host.build_tree() or host.directory
     if not host.request.is_live:
         if os.path.isdir(live_dir):  # the set was LIVE until now
             from shutil import rmtree
 
-            from ..state import live_sets
-
-            live_sets.discard(host.build_tree() or host.directory, host.state_dir)
+            live_sets.discard(build_tree, host.state_dir)
             rmtree(live_dir, ignore_errors=True)
         return {}
-    data = live_data_of(host)
+    data, written = live_data_of(host), last.outputs if last else {}
     with open(object_file.path, "rb") as stored:
-        data.write(inputs.plan.trees[0], inputs.stats, object_file.contents, stored)
-    return data.stats()
+        data.write(inputs.plan.trees[0], inputs.stats, object_file.contents, stored, written)
+    record = live_sets.path_of(build_tree, host.state_dir)
+    return {**data.stats(), record: file_stat(record)}
 
 
 def _write_sources(

@@ -64,6 +64,7 @@ class _Watcher:
         self._seen: baseline.Baseline | None = None
         self._plan: cache.Plan | None = None
         self._digests: dict[str, bytes] = {}
+        self._written: baseline.Stats = {}
         self._faults: list[tuple[object, str]] = []
 
     def poll(self) -> bool:
@@ -109,17 +110,25 @@ class _Watcher:
             plan, consulted, stats, changed, _ = gather(host, comparison, self._plan)
             known = {path: self._digests[path] for path in stats.keys() - changed}
             data = live_data_of(host)
-            digests = data.write(plan.trees[0], stats, Contents(known, {}), io.BytesIO())
-            self._seen = baseline.Baseline(b"", key, consulted, stats, data.stats())
+            digests = data.write(
+                plan.trees[0], stats, Contents(known, {}), io.BytesIO(), self._written
+            )
+            self._follow(host, baseline.Baseline(b"", key, consulted, stats, data.stats()))
         if self._faults or digests != self._digests:
             _say(f"updated {host.stem}")
         self._plan, self._digests = plan, digests
         return True
 
+    def _follow(self, host: Host, seen: baseline.Baseline) -> None:
+        """To look at each content too would double the cost of a poll."""
+        self._written = seen.outputs
+        self._seen = seen._replace(outputs=live_data_of(host).without_contents(seen.outputs))
+
     def _start_from_last_build(self, host: Host) -> None:
         """This spares reading every file."""
         seen = baseline.load(host.state_dir)
         last = cache.load(host.state_dir, seen.run_id) if seen else None
-        if last:
-            self._seen, self._plan = seen, last.plan
+        if seen and last:
+            self._follow(host, seen)
+            self._plan = last.plan
             self._digests = last.object_file.contents.digests

@@ -8,10 +8,11 @@ from __future__ import annotations
 import io
 import os
 import time
+from contextlib import suppress
 
 from ..base.errors import from_os_error
 from ..base.files import make_directory, read_sealed, remove, write_sealed
-from ..base.stats import file_stat
+from ..base.stats import NO_STAT, file_stat
 from .contents import Store
 from .model import Blob, Contents, Storage
 from .stretches import copy
@@ -20,10 +21,13 @@ from .writer import write_image
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import BinaryIO
 
     from ..base.stats import FileStat
     from .model import Tree
+
+    Stats = Mapping[str, tuple[int, ...]]
 
 _ONE_FILE = build_tables(["file"])
 _ATTEMPTS = 20
@@ -40,22 +44,33 @@ class LiveData:
         self._storage = storage
 
     def stats(self) -> dict[str, FileStat]:
-        """One of these changes when a file of the folder is added, replaced or removed."""
-        return {path: file_stat(path) for path in (self._folder, self._index)}
+        """Of the folder and each of its files."""
+        paths = (f"{self._folder}/{name}" for name in os.listdir(self._folder))
+        return {path: file_stat(path) for path in (self._folder, *paths)}
+
+    def without_contents(self, stats: Stats) -> Stats:
+        """What is left still changes when a file of the folder is added, replaced or removed."""
+        return {path: stats.get(path, NO_STAT) for path in (self._folder, self._index)}
 
     def write(
-        self, tree: Tree, stats: dict[str, FileStat], known: Contents, stored: BinaryIO
+        self,
+        tree: Tree,
+        stats: dict[str, FileStat],
+        known: Contents,
+        stored: BinaryIO,
+        written: Stats,
     ) -> dict[str, bytes]:
         """Reads only the files that `known` has no digest for, and gives every file's digest.
 
         The blobs of `known` lie in `stored`, and are copied from there, already compressed.
+        `written` holds what stats() gave after the caller's last write.
         """
         make_directory(self._folder)
-        present = set(os.listdir(self._folder))
+        done: set[bytes] = set()  # many files may have one content
         digests = {}
         for path in tree.sources:
             digest = known.digests.get(path)
-            if digest is None or self._name(digest) not in present:
+            if digest is None or not (digest in done or self._is_intact(digest, written)):
                 at_hand = Contents({}, {})
                 if digest and digest in known.blobs:
                     at_hand = Contents({path: digest}, {digest: known.blobs[digest]})
@@ -65,17 +80,24 @@ class LiveData:
                 for stretch in store.stretches:
                     copy(stored, out, stretch)
                 digest = store.contents.digests[path]
-                if self._name(digest) not in present:
+                if not (digest in done or self._is_intact(digest, written)):
                     self._put(self._name(digest), out.getvalue())
-                    present.add(self._name(digest))
             digests[path] = digest
+            done.add(digest)
         self._write_index(tree, stats, digests)
-        for name in present - {"index", *map(self._name, digests.values())}:
+        for name in set(os.listdir(self._folder)) - {"index", *map(self._name, digests.values())}:
             self._remove(name)
         return digests
 
     def _name(self, digest: bytes) -> str:
         return f"{digest.hex()}-{self._key}"
+
+    def _is_intact(self, digest: bytes, written: Stats) -> bool:
+        """A file that is new since `written` is read: it may be damaged, or another run's work."""
+        path = f"{self._folder}/{self._name(digest)}"
+        return file_stat(path) == written.get(path) or digest in (
+            read_sealed(path, self._key) or b""
+        )
 
     def _write_index(
         self, tree: Tree, stats: dict[str, FileStat], digests: dict[str, bytes]
@@ -104,12 +126,9 @@ class LiveData:
                 time.sleep(0.05)
 
     def _remove(self, name: str) -> None:
-        try:
+        """On Windows this fails while a program has the file open. The next edit tries again."""
+        with suppress(PermissionError):
             remove(f"{self._folder}/{name}")
-        except (
-            PermissionError
-        ):  # on Windows, while a program has it open; the next edit tries again
-            pass
 
 
 class _TablesOnly(Store):

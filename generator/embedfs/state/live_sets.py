@@ -23,6 +23,10 @@ def _name(state_dir: str) -> str:
     return f"{os.path.basename(state_dir)}-{crc32(os.fsencode(state_dir))}"
 
 
+def path_of(build_tree: str, state_dir: str) -> str:
+    return f"{build_tree}/{_FOLDER}/{_name(state_dir)}"
+
+
 def _paths(build_tree: str) -> list[str]:
     folder = f"{build_tree}/{_FOLDER}"
     try:
@@ -32,7 +36,7 @@ def _paths(build_tree: str) -> list[str]:
 
 
 def add(build_tree: str, state_dir: str, arguments: list[str]) -> None:
-    path = f"{build_tree}/{_FOLDER}/{_name(state_dir)}"
+    path = path_of(build_tree, state_dir)
     data = os.fsencode("\0".join([os.getcwd(), *arguments]))
     if read_sealed(path) != data:
         make_directory(os.path.dirname(path))
@@ -40,7 +44,7 @@ def add(build_tree: str, state_dir: str, arguments: list[str]) -> None:
 
 
 def discard(build_tree: str, state_dir: str) -> None:
-    remove(f"{build_tree}/{_FOLDER}/{_name(state_dir)}")
+    remove(path_of(build_tree, state_dir))
 
 
 def keep_only(build_tree: str, state_dirs: list[str]) -> None:
