@@ -35,12 +35,15 @@ def wait_for_line(process: subprocess.Popen[bytes]) -> None:
         raise BenchError(f"{process.args!r} printed nothing")
 
 
-def delay(bench: Bench, program: subprocess.Popen[bytes], change: Callable[[], object]) -> float:
+def delay(
+    bench: Bench, files: int, program: subprocess.Popen[bytes], change: Callable[[], object]
+) -> float:
     """The median milliseconds from a change until the running program has it."""
     pauses = random.Random(0)
     taken = []
     for _ in range(bench.scaled(15, quick=1)):
-        time.sleep(pauses.uniform(0.1, 0.3))  # so that changes fall anywhere between two polls
+        # So that changes fall anywhere between two polls, however far apart those are.
+        time.sleep(pauses.uniform(0.1, 0.3) * max(1, files / 1000))
         change()
         taken.append(milliseconds(partial(wait_for_line, program)))
     return statistics.median(taken)
@@ -62,11 +65,13 @@ def watcher_rows(bench: Bench, tree: inputs.Tree, build: Path, is_large: bool) -
     if not is_large:
         changes["a new file"] = tree.add
         changes["a removal"] = lambda: (tree.root / tree.paths.pop()).unlink()
+    files = len(tree.paths)
     watch = [*CommandLine(bench.work).launch, "watch", build]
     with started(*watch) as watcher, started(build / "live", "follow") as program:
         for what, change in changes.items():
             row = f"`embedfs watch` shows {what}, {tree.label}"
-            yield Row(row, "ms", delay(bench, program, change), targets=[Target("200 ms", 200)])
+            targets = [Target("200 ms", 200)] if files <= 1000 else []
+            yield Row(row, "ms", delay(bench, files, program, change), targets=targets)
         if not is_large:
             row = f"`embedfs watch` while idle, {tree.label}"
             yield Row(row, "% of a core", idle_percent(bench, watcher), targets=[Target("5%", 5)])
@@ -87,3 +92,5 @@ def measure(bench: Bench) -> Iterator[Row]:
     if not bench.quick:
         large = inputs.files(bench.work, 1000, 500_000, "1,000 files, 500 MB")
         yield from watcher_rows(bench, large, bench.work / "large", is_large=True)
+        many = inputs.ten_thousand_files(bench)
+        yield from watcher_rows(bench, many, bench.work / "many", is_large=True)
