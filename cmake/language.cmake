@@ -49,12 +49,13 @@ function(_embedfs_language_of target variable)
   list(JOIN extensions "|" extensions)
   get_property(sources TARGET ${target} PROPERTY SOURCES)
   get_property(needs_cxx TARGET ${target} PROPERTY _EMBEDFS_NEEDS_CXX)
+  get_property(c_standard TARGET ${target} PROPERTY C_STANDARD)
 
   set(end "([;,>]|$)") # a source may stand in a generator expression
   set(${variable} CXX PARENT_SCOPE)
   if(has_c AND NOT has_cxx)
     set(${variable} C PARENT_SCOPE)
-  elseif(has_c AND NOT needs_cxx)
+  elseif(has_c AND NOT needs_cxx AND NOT c_standard STREQUAL "90") # our C source is C99
     if(sources MATCHES "\\.c${end}" AND NOT sources MATCHES "\\.(${extensions})${end}")
       set(${variable} C PARENT_SCOPE)
     endif()

@@ -82,6 +82,10 @@ add_executable(user user.cpp)
 target_include_directories(user PRIVATE ..)
 target_link_libraries(user PRIVATE art)
 
+add_library(c90 STATIC art.c)
+set_property(TARGET c90 PROPERTY C_STANDARD 90)
+embed_resources(c90 NAME assets PUBLIC ${data})
+
 add_library(bare STATIC)
 embed_resources(bare NAME assets PUBLIC ${data})"""
     top = """add_subdirectory(mixed)
@@ -136,6 +140,11 @@ def test_a_keyword_that_needs_cxx_says_so(project):
     for keyword in calls:
         assert f"error: {keyword} needs C++" in output
     assert "note: add CXX to project()" in output
+
+
+def test_a_c90_project_is_told_to_use_c99(project):
+    c_project(project).configure("-DCMAKE_C_STANDARD=90")
+    assert "embedfs needs C99 or later" in project.build("app", fails=True)
 
 
 def test_meson_points_at_the_keyword_that_needs_cxx(tmp_path):

@@ -96,6 +96,29 @@ def test_the_projects_own_target_is_used_wherever_it_is_defined(project, codec, 
     assert f"{prefix}/include" in (project.build_dir / "build.ninja").read_text()
 
 
+def test_a_shared_library_takes_the_shared_one_of_zlibs_own_two_targets(project):
+    """Its static one is not position-independent."""
+    project.write({**FILES, "z.cpp": ""}).cmake("""add_library(zlib SHARED z.cpp)
+add_library(zlibstatic STATIC z.cpp)
+add_library(art SHARED)
+add_executable(app z.cpp)
+add_executable(linked z.cpp)
+target_link_libraries(linked zlib)
+foreach(target art app linked)
+  embed_resources(${target} PATTERNS a COMPRESS gzip)
+endforeach()""").configure()
+    for target, is_static in ("libart.so", False), ("app", True), ("linked", False):
+        line = link_line(project, target)
+        assert ("libzlibstatic.a" in line, "libzlib.so" in line) == (is_static, not is_static)
+
+
+def test_a_target_that_is_no_library_is_not_taken_for_the_codec(project):
+    """ExternalProject_Add() makes such targets."""
+    project.write({**FILES, "main.cpp": ""})
+    project.cmake(APP.format("zstd") + "add_custom_target(libzstd)").configure()
+    assert " -lzstd" in link_line(project)
+
+
 def test_of_two_targets_the_one_that_is_linked_already_is_used(project):
     project.write({**FILES, "main.cpp": DUMP_ASSETS}).cmake(
         APP.format("zstd") + "find_package(zstd)\ntarget_link_libraries(app zstd::libzstd_static)"
@@ -104,7 +127,7 @@ def test_of_two_targets_the_one_that_is_linked_already_is_used(project):
     assert "libzstd.so" not in link_line(project)
 
 
-@each_codec
+@pytest.mark.parametrize("codec", ["gzip", pytest.param("zstd", marks=pytest.mark.matrix)])
 def test_advice_suits_the_machine_that_lacks_the_codec(project, codec):
     project.write(FILES).app(f"PATTERNS a COMPRESS {codec}")
     hidden = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{kind}=ONLY" for kind in ("LIBRARY", "PACKAGE")]
@@ -117,7 +140,13 @@ def test_advice_suits_the_machine_that_lacks_the_codec(project, codec):
     assert "apt install" not in advice
 
 
-@pytest.mark.parametrize("way", ["own", "-Dprefer_static=true", "-Dcpp_link_args=-static"])
+@pytest.mark.parametrize(
+    "way",
+    [
+        "-Dcpp_link_args=-static",
+        *(pytest.param(way, marks=pytest.mark.matrix) for way in ("own", "-Dprefer_static=true")),
+    ],
+)
 def test_meson_adds_no_shared_codec_to_a_static_one(tmp_path, way):
     project = Project(tmp_path, "meson").write(FILES).app("PATTERNS a COMPRESS gzip")
     if way == "own":
