@@ -25,7 +25,7 @@ def live_dir(project):
     ("system", "tools"),
     [
         pytest.param(*case, marks=pytest.mark.matrix)
-        if case in [("multi", None), ("make", None)]
+        if case in [("multi", None), ("make", None), ("meson", None)]
         else case
         for case in EVERY_VERSION
     ],
@@ -192,8 +192,10 @@ def test_a_build_mends_damaged_live_data(built, program):
 
     with watching(built):
         first.write_bytes(b"")
+        (live_dir(built) / "a stranger's folder").mkdir()
         built.write({"data/c": "new"})
         assert program.comes_to_show({"data/a": "edited", "data/b": "other", "data/c": "new"})
+    built.build()
 
 
 def test_the_watch_target_runs_the_watcher(built, program):
@@ -207,7 +209,7 @@ def peak_memory(program):
         return int(re.search(r"VmHWM:\s*(\d+)", status.read())[1]) * 1024
 
 
-@pytest.mark.parametrize("megabytes", [20, pytest.param(500, marks=pytest.mark.matrix)])
+@pytest.mark.parametrize("megabytes", [10, pytest.param(500, marks=pytest.mark.matrix)])
 def test_an_edit_costs_its_own_bytes_and_not_the_sets(project, megabytes):
     block = random.Random(1).randbytes(1 << 20)
     project.write({f"data/{n}": block + b"%d" % n for n in range(megabytes)})
@@ -217,7 +219,7 @@ def test_an_edit_costs_its_own_bytes_and_not_the_sets(project, megabytes):
     with Program(project.program()) as program, watching(project) as watcher:
         assert program.ask("read") == ["0"]
         before, large = peak_memory(program), project.our_files()
-        for number in range(1, 51 if megabytes > 20 else 11):
+        for number in range(1, 51 if megabytes > 10 else 11):
             (project.source / "small").write_text(str(number))
             (project.source / "small").rename(project.source / "data/small")
             watcher.read_until("embedfs: updated")

@@ -126,8 +126,8 @@ class LiveData:
                 time.sleep(0.05)
 
     def _remove(self, name: str) -> None:
-        """On Windows this fails while a program has the file open. The next edit tries again."""
-        with suppress(PermissionError):
+        """What is left does no harm. On Windows, that is any file which a program has open."""
+        with suppress(OSError):
             remove(f"{self._folder}/{name}")
 
 
