@@ -31,39 +31,62 @@ function(_embedfs_link_obstacle variable)
   set(${variable} "${obstacle}" PARENT_SCOPE)
 endfunction()
 
-# `backends` are those of all the project's sets.
+# `backends` are those of all the project's sets. A set can reach any target through libraries, and
+# generator expressions hide which. So every link gets the launcher.
 function(_embedfs_wrap_links backends)
   get_property(is_on GLOBAL PROPERTY _EMBEDFS_LINKS_INCREMENTALLY)
-  if(is_on AND "object" IN_LIST backends)
-    _embedfs_command(launcher link)
-    _embedfs_wrap_links_below("${CMAKE_SOURCE_DIR}" "${launcher}")
+  if(NOT is_on OR NOT "object" IN_LIST backends)
+    return()
   endif()
-endfunction()
-
-# A set can reach any target through libraries, and generator expressions hide which. So every link
-# gets the launcher. The user's own follows it, and so runs whenever the linker does.
-function(_embedfs_wrap_links_below directory launcher)
-  get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+  _embedfs_targets_below("${CMAKE_SOURCE_DIR}" targets)
+  set(inherited "")
+  foreach(target IN LISTS targets)
+    get_property(depends TARGET ${target} PROPERTY INTERFACE_LINK_DEPENDS)
+    list(APPEND inherited ${depends})
+  endforeach()
   foreach(target IN LISTS targets)
     get_target_property(type ${target} TYPE)
     get_target_property(is_wrapped ${target} _EMBEDFS_LINK_IS_WRAPPED)
     if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$" AND NOT is_wrapped)
-      set_property(TARGET ${target} PROPERTY _EMBEDFS_LINK_IS_WRAPPED TRUE)
-      # CMake's Makefiles touch a versioned file after each link, through its other names.
-      get_property(version TARGET ${target} PROPERTY VERSION)
-      get_property(soversion TARGET ${target} PROPERTY SOVERSION)
-      set(ours ${launcher})
-      if(CMAKE_GENERATOR MATCHES "Makefiles" AND NOT "${version}${soversion}" STREQUAL "")
-        list(APPEND ours --is-touched=1)
-      endif()
-      foreach(property IN ITEMS C_LINKER_LAUNCHER CXX_LINKER_LAUNCHER)
-        get_property(theirs TARGET ${target} PROPERTY ${property})
-        set_property(TARGET ${target} PROPERTY ${property} ${ours} ${theirs})
-      endforeach()
+      _embedfs_wrap_link(${target} "${inherited}")
     endif()
   endforeach()
+endfunction()
+
+function(_embedfs_targets_below directory variable)
+  get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
   get_directory_property(subdirectories DIRECTORY "${directory}" SUBDIRECTORIES)
   foreach(subdirectory IN LISTS subdirectories)
-    _embedfs_wrap_links_below("${subdirectory}" "${launcher}")
+    _embedfs_targets_below("${subdirectory}" more)
+    list(APPEND targets ${more})
+  endforeach()
+  set(${variable} "${targets}" PARENT_SCOPE)
+endfunction()
+
+# `inherited` holds what the target's libraries may add to its LINK_DEPENDS.
+function(_embedfs_wrap_link target inherited)
+  set_property(TARGET ${target} PROPERTY _EMBEDFS_LINK_IS_WRAPPED TRUE)
+  _embedfs_command(ours link)
+
+  # CMake's Makefiles touch a versioned file after each link, through its other names.
+  get_property(version TARGET ${target} PROPERTY VERSION)
+  get_property(soversion TARGET ${target} PROPERTY SOVERSION)
+  if(CMAKE_GENERATOR MATCHES "Makefiles" AND NOT "${version}${soversion}" STREQUAL "")
+    list(APPEND ours --is-touched=1)
+  endif()
+
+  # Before CMake 3.27 a launcher takes no generator expressions, so this picks the paths out of
+  # them. One too many costs a link at worst.
+  get_property(depends TARGET ${target} PROPERTY LINK_DEPENDS)
+  string(REGEX MATCHALL "/[^;$>]+" paths "${depends};${inherited}")
+  if(paths)
+    list(REMOVE_DUPLICATES paths)
+    list(APPEND ours --link-depends ${paths} --)
+  endif()
+
+  # The user's own launcher follows ours, and so runs whenever the linker does.
+  foreach(property IN ITEMS C_LINKER_LAUNCHER CXX_LINKER_LAUNCHER)
+    get_property(theirs TARGET ${target} PROPERTY ${property})
+    set_property(TARGET ${target} PROPERTY ${property} ${ours} ${theirs})
   endforeach()
 endfunction()

@@ -179,10 +179,15 @@ def test_any_other_change_takes_a_link(tmp_path):
         (tmp_path / name).mkdir()
     (tmp_path / "late/libextra.a").write_text("!<arch>\n")
     (tmp_path / "flags").write_text("-Wl,-z,now")
+    write_files(tmp_path, {"own": "", "for a library": ""})
+    libc = run("cc", "-print-file-name=libc.so").strip()
     flags = (
+        f"set_property(TARGET app PROPERTY LINK_DEPENDS $<$<LINK_LANGUAGE:CXX>:{tmp_path}/own>)\n"
+        "add_library(rules INTERFACE)\n"
+        f'set_property(TARGET rules PROPERTY INTERFACE_LINK_DEPENDS "{tmp_path}/for a library")\n'
         f"target_link_options(app PRIVATE -B{tmp_path}/tools @{tmp_path}/flags\n"
         "  LINKER:--version-script=${CMAKE_SOURCE_DIR}/symbols)\n"
-        f"target_link_libraries(app -L{tmp_path}/early -L{tmp_path}/late extra)"
+        f"target_link_libraries(app -L{tmp_path}/early -L{tmp_path}/late extra rules)"
     )
     project = built(tmp_path, APP + flags, "ninja", "gold")
     changes = [
@@ -190,6 +195,9 @@ def test_any_other_change_takes_a_link(tmp_path):
         lambda: project.write({"symbols": "{ local: *; };"}),
         lambda: os.utime(tmp_path / "late/libextra.a", (1, 1)),
         lambda: (tmp_path / "early/libextra.a").write_text("!<arch>\n"),
+        lambda: (tmp_path / "early/libc.so").symlink_to(libc),  # which only the compiler asks for
+        lambda: (tmp_path / "own").write_text("changed"),
+        lambda: (tmp_path / "for a library").write_text("changed"),
         lambda: (tmp_path / "tools/ld.gold").symlink_to(shutil.which("ld.bfd")),
         lambda: project.env.update(LD_RUN_PATH="/somewhere"),
         lambda: run("strip", project.program()),
@@ -286,6 +294,8 @@ def test_a_linkers_failure_is_the_builds(tmp_path):
     project = built(tmp_path)
     project.write({"main.cpp": "int missing();\nint main() { return missing(); }"})
     assert "undefined reference to `missing()'" in project.build(fails=True)
+    (project.log / "launcher").write_text("#!/bin/sh\nkill -9 $$\n")
+    assert "launcher was killed by signal 9" in project.build(fails=True)
 
 
 def test_off_by_default_and_explain_says_why(tmp_path):

@@ -37,13 +37,14 @@ class _CommandLine(Options):
 
     cache_dir = Option()
     is_touched = Option()  # 1 if the build gives the output a new date after each link
+    link_depends = Option(is_list=True)
 
 
 def run(arguments: list[str]) -> None:
     options = _CommandLine(arguments)
     if not options.cache_dir or not options.words:
         raise UserError("link is for the CMake module's own use")
-    command = LinkCommand(options.words)
+    command = LinkCommand(options.words, options.link_depends.splitlines())
     if not command.output:
         _run_linker(command.words)
         return
@@ -149,7 +150,7 @@ class _Link:
     def _record(self, arguments: Arguments, rules: bytes, theirs: list[str], start: int) -> None:
         """An input that is gone, such as a temporary file of LTO, is recorded as absent."""
         listed = listed_inputs(rules)
-        inputs = {path: input_stat(path) for path in listed | arguments.possible_files()}
+        inputs = {path: input_stat(path) for path in listed | arguments.possible_files(listed)}
         present = [path for path in listed if inputs[path]]
         if not present or any(inputs[path][-1] >= start for path in present):
             return  # we cannot tell which version the linker saw
@@ -214,5 +215,8 @@ def _run_linker(words: list[str]) -> None:
         process = os.posix_spawnp(words[0], words, os.environ, setsigdef=(SIGPIPE, SIGXFSZ))
     except OSError as error:
         raise from_os_error("run", words[0], error) from None
-    if status := os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]):
-        sys.exit(status if status > 0 else 128 - status)
+    status = os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
+    if status < 0:  # without us, the build tool or its shell would say so
+        raise UserError(f"{words[0]} was killed by signal {-status}")
+    if status:
+        sys.exit(status)

@@ -17,17 +17,19 @@ _ONE_LETTER_OPTIONS = ("-L", "-l", "-B", "-T")  # whose value may follow with no
 class LinkCommand:
     """`words` start with the user's own launcher, if there is one."""
 
-    def __init__(self, words: list[str]) -> None:
+    def __init__(self, words: list[str], link_depends: list[str]) -> None:
         self.words = words
+        self.link_depends = link_depends  # files that the project says the link reads
         self.output = _values(words, "-o")[-1] if "-o" in words[:-1] else ""
-        self.key = ascii((os.getcwd(), words, [os.environ.get(name) for name in _VARIABLES]))
+        environment = [os.environ.get(name) for name in _VARIABLES]
+        self.key = ascii((os.getcwd(), words, link_depends, environment))
 
 
 class Arguments:
     """The same taken apart, with those for the linker and those in response files."""
 
     def __init__(self, command: LinkCommand) -> None:
-        self._output = command.output
+        self._command = command
         self.response_files: dict[str, bytes] = {}
         self._parts: list[str] = []
         self._add(command.words)
@@ -53,8 +55,8 @@ class Arguments:
     def fixes_build_id(self) -> bool:
         return any(style.startswith("0x") for style in self.values("--build-id"))
 
-    def possible_files(self) -> set[str]:
-        """Paths that may matter, though the linker's own list lacks them.
+    def possible_files(self, listed: set[str]) -> set[str]:
+        """Paths that may matter, though they are not among those that the linker has `listed`.
 
         That list has no linker, and no library that would be found first if it were there. Some
         linkers also leave out files such as version scripts.
@@ -64,13 +66,19 @@ class Arguments:
             for name in self.values("-l")
             for file in ([name[1:]] if name[:1] == ":" else [f"lib{name}.so", f"lib{name}.a"])
         ]
+        # The compiler and linker scripts ask for more, such as the C library.
+        for name in map(os.path.basename, listed.difference(self._parts)):
+            stem, suffix = os.path.splitext(name)
+            libraries += [f"{stem}.so", f"{stem}.a"] if suffix in (".so", ".a") else [name]
         linkers = ["ld", *(f"ld.{name}" for name in self.values("-fuse-ld"))]
         searches = (
+            (self.values("-B"), libraries + linkers),
             (self.values("-L") + os.environ.get("LIBRARY_PATH", "").split(":"), libraries),
-            (self.values("-B") + os.environ.get("PATH", "").split(":"), linkers),
+            (os.environ.get("PATH", "").split(":"), linkers),
         )
         paths = {part for part in self._parts if not part.startswith(("-", "@"))}
-        paths -= {self._output, *self.values("-soname"), *self.values("--dependency-file")}
+        paths -= {self._command.output, *self.values("-soname"), *self.values("--dependency-file")}
+        paths.update(self._command.link_depends)
         for directories, names in searches:
             paths.update(f"{each}/{name}" for each in directories if each for name in names)
         return paths
