@@ -19,8 +19,12 @@ function(_embedfs_link_obstacle variable)
     if(CMAKE_CXX_COMPILER_LOADED)
       set(language CXX)
     endif()
+    # A bare-metal toolchain has checks skip the linker, as it cannot link them. With --version
+    # the linker reads its options and stops.
+    set(CMAKE_TRY_COMPILE_TARGET_TYPE EXECUTABLE)
+    set(flags "LINKER:--dependency-file=inputs.d,--version")
     include(CheckLinkerFlag)
-    check_linker_flag(${language} "LINKER:--dependency-file=inputs.d" EMBEDFS_LINKER_LISTS_INPUTS)
+    check_linker_flag(${language} "${flags}" EMBEDFS_LINKER_LISTS_INPUTS)
     if(NOT EMBEDFS_LINKER_LISTS_INPUTS)
       set(obstacle "the linker has no --dependency-file")
     endif()

@@ -298,6 +298,29 @@ def test_a_linkers_failure_is_the_builds(tmp_path):
     assert "launcher was killed by signal 9" in project.build(fails=True)
 
 
+def test_a_launcher_that_needs_the_shell(tmp_path):
+    """It starts with an assignment, and its script has no #! line."""
+    script = tmp_path / "script"
+    script.write_text(f'echo "$WORD" >> {tmp_path}/log/links; exec "$@"')
+    script.chmod(0o755)
+    project = built(tmp_path, options=[f"-DCMAKE_CXX_LINKER_LAUNCHER=WORD=a=b;{script}"])
+    assert edit(project, "second") == set()
+    assert edit(project, "outgrown" * 5000) == {"a=b"}
+
+
+@matrix
+@pytest.mark.parametrize("tools", [None, "newest"])
+@pytest.mark.parametrize("is_old", [True, False])
+def test_a_toolchain_whose_checks_do_not_link(tmp_path, is_old, tools):
+    """As on bare metal. An old linker must not be given an option that it lacks."""
+    refusal = 'case "$*" in *--dependency-file=*inputs.d*) exit 1;; esac\n' * is_old
+    write_files(tmp_path, {"bin/ld.bfd": f'#!/bin/sh\n{refusal}exec ld.bfd "$@"\n'})
+    (tmp_path / "bin/ld.bfd").chmod(0o755)
+    options = [f"-DCMAKE_CXX_FLAGS=-B{tmp_path}/bin", "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY"]
+    project = built(tmp_path, APP, "ninja", "bfd", tools, options=options)
+    assert edit(project, "second") == ({"app"} if is_old else set())
+
+
 def test_off_by_default_and_explain_says_why(tmp_path):
     project = Project(tmp_path).write({"t/a": "a", "main.cpp": "int main() {}"})
     project.app("PATTERNS t")

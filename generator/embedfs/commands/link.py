@@ -10,7 +10,7 @@ import os
 import sys
 from hashlib import shake_128
 
-from ..base.errors import UserError, from_os_error
+from ..base.errors import UserError
 from ..base.files import FileChanged, read_if_there, remove
 from ..emit.carriers import read_carrier
 from ..emit.elf import find_build_id
@@ -208,13 +208,16 @@ def _renew_build_id(out: BinaryIO, change: bytes) -> None:
 
 
 def _run_linker(words: list[str]) -> None:
-    """Ends this process too if the command fails. `subprocess` takes 10 ms to import."""
+    """Runs the command as a shell would, and ends this process too if it fails."""
     from _signal import SIGPIPE, SIGXFSZ  # type: ignore[import-not-found]  # Python ignores these
 
-    try:
-        process = os.posix_spawnp(words[0], words, os.environ, setsigdef=(SIGPIPE, SIGXFSZ))
-    except OSError as error:
-        raise from_os_error("run", words[0], error) from None
+    environment = dict(os.environ)
+    while words[1:] and "=" in words[0] and words[0].partition("=")[0].isidentifier():
+        name, value = words[0].split("=", 1)  # a launcher may start with NAME=VALUE
+        environment[name], words = value, words[1:]
+    shell = ["/bin/sh", "-c", 'exec "$@"', "sh", *words]
+    # `subprocess` takes 10 ms to import.
+    process = os.posix_spawn(shell[0], shell, environment, setsigdef=(SIGPIPE, SIGXFSZ))
     status = os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
     if status < 0:  # without us, the build tool or its shell would say so
         raise UserError(f"{words[0]} was killed by signal {-status}")
