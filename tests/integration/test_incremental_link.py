@@ -316,7 +316,10 @@ def test_a_toolchain_whose_checks_do_not_link(tmp_path, is_old, tools):
     refusal = 'case "$*" in *--dependency-file=*inputs.d*) exit 1;; esac\n' * is_old
     write_files(tmp_path, {"bin/ld.bfd": f'#!/bin/sh\n{refusal}exec ld.bfd "$@"\n'})
     (tmp_path / "bin/ld.bfd").chmod(0o755)
-    options = [f"-DCMAKE_CXX_FLAGS=-B{tmp_path}/bin", "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY"]
+    options = [
+        f"-DCMAKE_CXX_FLAGS=-B{tmp_path}/bin",
+        "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
+    ]
     project = built(tmp_path, APP, "ninja", "bfd", tools, options=options)
     assert edit(project, "second") == ({"app"} if is_old else set())
 
