@@ -19,8 +19,8 @@ function(_embedfs_link_obstacle variable)
     if(CMAKE_CXX_COMPILER_LOADED)
       set(language CXX)
     endif()
-    # A bare-metal toolchain has checks skip the linker, as it cannot link them. With --version
-    # the linker reads its options and stops.
+    # A bare-metal toolchain makes checks build a static library, as it cannot link a program. We
+    # need the linker, so --version has it read its options and stop.
     set(CMAKE_TRY_COMPILE_TARGET_TYPE EXECUTABLE)
     set(flags "LINKER:--dependency-file=inputs.d,--version")
     include(CheckLinkerFlag)

@@ -56,7 +56,7 @@ def run(arguments: list[str]) -> None:
         except _SETBACKS:
             pass
         finally:
-            remove(aside_of(link.output))
+            remove(aside_of(link.output))  # what a failed or killed patch left
         link.link()
 
 
@@ -98,7 +98,6 @@ class _Link:
             with open(path, "wb") as file:
                 file.write(text)
         if rooms:
-            remove(aside_of(self.output))
             with FileToPatch(self.output, last.is_library) as out:
                 for path, room in rooms:
                     write_room(out, places[room.label], path, room)
