@@ -112,7 +112,10 @@ class Model:
             + " PRECOMPRESS gzip" * packed
         )
         self.project.app(keywords)
-        if self.is_generated and self.project.system == "meson":
+        if self.project.system == "make" and self.backend == "incbin":
+            # Under Make the shared check serves only projects that have several sets.
+            self.project.app(f"{keywords})\nembed_resources(app NAME other PATTERNS make.sh")
+        elif self.is_generated and self.project.system == "meson":
             self.project.meson(
                 "gen = custom_target(output: 'never', command: ['sh', files('make.sh')],\n"
                 "  build_always_stale: true)\n"
