@@ -65,10 +65,10 @@ class _Watcher:
         self._plan: cache.Plan | None = None
         self._digests: dict[str, bytes] = {}
         self._written: baseline.Stats = {}
-        self._faults: list[tuple[object, str]] = []
+        self._reported: list[tuple[object, str]] = []
 
     def poll(self) -> bool:
-        """Whether the set has changed. A fault leaves the live data as it was."""
+        """Whether the set has changed. An error leaves the live data as it was."""
         errors: list[UserError] = []
         has_changed = False
         try:
@@ -84,11 +84,11 @@ class _Watcher:
             errors = [error]
         except OSError as error:
             errors = [UserError(f"{error.filename}: {error.strerror}")]
-        faults: list[tuple[object, str]] = [(each.place, each.message) for each in errors]
-        for each, fault in zip(errors, faults):
-            if fault not in self._faults:
+        reported: list[tuple[object, str]] = [(each.place, each.message) for each in errors]
+        for each, key in zip(errors, reported):
+            if key not in self._reported:
                 report(each)
-        self._faults = faults
+        self._reported = reported
         return has_changed
 
     def _update(self, host: Host) -> bool:
@@ -114,7 +114,7 @@ class _Watcher:
                 plan.trees[0], stats, Contents(known, {}), io.BytesIO(), self._written
             )
             self._follow(host, baseline.Baseline(b"", key, consulted, stats, data.stats()))
-        if self._faults or digests != self._digests:
+        if self._reported or digests != self._digests:
             _say(f"updated {host.stem}")
         self._plan, self._digests = plan, digests
         return True
