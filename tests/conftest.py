@@ -1,3 +1,4 @@
+import signal
 import sys
 
 import pytest
@@ -5,6 +6,9 @@ from support import ROOT
 from support.project import Project
 
 sys.path.insert(0, str(ROOT / "generator"))
+
+# A shell starts a background job with interrupts ignored, and what we start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
