@@ -22,7 +22,7 @@ SUITES = [
 # By the reason, parts of the names of the tests that cannot run here.
 LEFT_OUT = {
     "Windows cannot hold the names": "names/ clash/ command_the_terminal",
-    "Wine makes no links or FIFOs": "links .lnk follows_no_link bad_arguments",
+    "Wine makes no links or FIFOs": "links another_link .lnk follows_no_link bad_arguments",
     "Brotli for Windows is not installed": "PRECOMPRESS compresses_only encodings_are a_view_does",
     "they need a Linux compiler": "list_shows a_program_cut extract_recovers",
     "they need Unix limits or users": "full_disk huge_file another_user",

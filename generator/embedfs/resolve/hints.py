@@ -53,7 +53,7 @@ def _for_no_match(base: BaseDir, search: Search) -> list[str]:
         return ["options come before the patterns and keywords"]
     if glob.startswith("!"):
         return [f"! negates nothing in a pattern; write EXCLUDE {glob[1:]}"]
-    if glob[1:3] == ":\\":
+    if glob[1:3] in (":\\", ":/"):
         return ["write a Windows path with /, and give one outside the base to BASE_DIR or FROM"]
     if os.path.isfile(base.path):
         return [f"the base {base.path} is a file; FILE ... AS takes one file from anywhere"]
