@@ -38,7 +38,7 @@ function(_embedfs_order_inputs target stem answers variable)
   endforeach()
 
   get_target_property(step ${target} _EMBEDFS_${stem}_STEP)
-  _embedfs_added_dependencies(${target} added)
+  get_property(added TARGET ${target} PROPERTY _EMBEDFS_ADDED_DEPENDENCIES)
   _embedfs_usable_targets("${added}" ${step} ${target} makers)
   list(APPEND makers ${all_inputs})
   list(LENGTH makers count)
@@ -49,9 +49,9 @@ function(_embedfs_order_inputs target stem answers variable)
   set(${variable} ${count} PARENT_SCOPE)
 endfunction()
 
-# Sets `variable` to what add_dependencies() puts before the target, apart from our own steps.
+# Records what add_dependencies() puts before the target, apart from our own steps.
 # An interface library builds nothing, so CMake gives its dependencies to whatever links it.
-function(_embedfs_added_dependencies target variable)
+function(_embedfs_record_added_dependencies target)
   get_property(added TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
   get_property(links TARGET ${target} PROPERTY LINK_LIBRARIES)
   _embedfs_names_in("${links}" pending)
@@ -72,7 +72,7 @@ function(_embedfs_added_dependencies target variable)
   endwhile()
   get_property(steps TARGET ${target} PROPERTY _EMBEDFS_STEPS)
   list(REMOVE_ITEM added ${steps})
-  set(${variable} "${added}" PARENT_SCOPE)
+  set_property(TARGET ${target} PROPERTY _EMBEDFS_ADDED_DEPENDENCIES "${added}")
 endfunction()
 
 # Sets `variable` to the words in `text` that could be names of targets. A path is not one.

@@ -17,10 +17,7 @@ endfunction()
 
 # Chooses for every target that has a set. The generator is about to check the calls, and no
 # expression has a value yet, so this also writes each choice into their text.
-function(_embedfs_choose_languages)
-  get_property(targets GLOBAL PROPERTY _EMBEDFS_SETS)
-  list(TRANSFORM targets REPLACE "/.*" "")
-  list(REMOVE_DUPLICATES targets)
+function(_embedfs_choose_languages targets)
   get_property(calls GLOBAL PROPERTY _EMBEDFS_CALLS)
   foreach(target IN LISTS targets)
     _embedfs_language_of(${target} language)

@@ -154,7 +154,6 @@ function(_embedfs_attach_images target stem backend)
     set(properties GENERATED ON EXTERNAL_OBJECT ON)
     set_source_files_properties(${paths} TARGET_DIRECTORY ${target} PROPERTIES ${properties})
     target_sources(${target} PRIVATE "${base}.embed.o")
-    _embedfs_record_compile_commands(${target})
   else()
     # Link-time optimisation cannot see into .incbin, and would read a literal twice.
     _embedfs_no_lto_options(${target} no_lto)
