@@ -36,7 +36,14 @@ target_link_libraries(loose PRIVATE embedfs::beast embedfs::httplib)
 embed_resources(loose NAME version TYPE string BASE_DIR ${TREE} PATTERNS site)
 
 # Only generated sources include these.
-set(headers c_api.h gzip.hpp live.hpp unload.hpp zstd.hpp)
+set(
+  headers
+  c_api.h
+  gzip.hpp
+  live.hpp
+  unload.hpp
+  zstd.hpp
+)
 list(TRANSFORM headers REPLACE ".+" "#include <embedfs/detail/generated/\\0>\n")
 list(APPEND headers "#include \"${CMAKE_CURRENT_SOURCE_DIR}/../support/dump.hpp\"\n")
 string(CONCAT headers ${headers})
