@@ -5,11 +5,10 @@ from __future__ import annotations
 import errno
 import os
 import stat
-from hashlib import sha256
 
 from ..base.errors import from_os_error
 from ..base.stats import LINK, describe
-from .binary import Binary
+from .reading import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,8 +80,4 @@ def _holds(target: str, file: File) -> bool:
     facts = os.lstat(target)
     if not stat.S_ISREG(facts.st_mode) or facts.st_size != file.size:
         return False
-    digest = sha256()
-    with open(target, "rb") as existing:
-        for chunk in Binary(existing).chunks(0, file.size):
-            digest.update(chunk)
-    return digest.digest() == file.digest
+    return digest_of(target) == file.digest
