@@ -15,7 +15,7 @@ def run(arguments: list[str]) -> None:
                 if host.request.is_live:
                     from ..state import live_sets
 
-                    live_sets.add(host.build_tree() or host.directory, host.state_dir, arguments)
+                    live_sets.add(host.watched_tree(), host.state_dir, arguments)
                 update(host)
                 host.finish()
 

@@ -84,7 +84,7 @@ def _write_live_data(
     last: baseline.Baseline | None,
 ) -> dict[str, FileStat]:
     """It counts as an output, so that a build also puts right what a watcher left."""
-    build_tree = host.build_tree() or host.directory
+    build_tree = host.watched_tree()
     if not host.request.is_live:
         if os.path.isdir(live_dir):  # the set was LIVE until now
             from shutil import rmtree

@@ -161,6 +161,10 @@ class Host(Options):
     def build_tree(self) -> str:
         return self.build_root and real_path(self.build_root)
 
+    def watched_tree(self) -> str:
+        """The directory that `embedfs watch` takes to find this set."""
+        return self.build_tree() or self.directory
+
     def other_outputs(self) -> list[str]:
         """Files that are made from the set under names of the user's choice."""
         return [self.depfile] if self.depfile else []
